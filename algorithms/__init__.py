@@ -1,0 +1,1 @@
+"""Machine-learning algorithms that show their work: `steps` yields each teaching step, `fit` the last model."""

@@ -1,0 +1,132 @@
+"""What every algorithm shares: immutable steps, `fit` as the last of them, and checked input."""
+
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[Any]
+Model = TypeVar("Model", covariant=True)
+
+
+class Snapshot:
+    """Base of the frozen dataclasses that a run hands out: their arrays are read-only too."""
+
+    def __post_init__(self) -> None:
+        for value in vars(self).values():
+            if isinstance(value, np.ndarray):
+                value.setflags(write=False)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Step(Snapshot, Generic[Model]):
+    """One teaching step. Only the last has `stopped`, a short reason such as "converged" or "max_iter"."""
+
+    model: Model
+    stopped: str | None = None
+
+
+class Algorithm(ABC, Generic[Model]):
+    """A frozen dataclass of hyperparameters. Vary one with `dataclasses.replace`."""
+
+    @abstractmethod
+    def steps(self, X: ArrayLike, y: ArrayLike | None = None) -> Iterator[Step[Model]]:
+        """Learn from the rows of X, yielding a snapshot after each teaching step."""
+
+    def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Model:
+        """The model of the last step."""
+        return deque(self.steps(X, y), maxlen=1)[0].model
+
+
+class Classifier(Snapshot, ABC):
+    """A fitted model that predicts one of `classes_`, which are sorted."""
+
+    classes_: Array
+
+    @abstractmethod
+    def class_scores(self, X: ArrayLike) -> Array:
+        """(rows, classes): the highest score of a row wins, and a tie goes to the lowest label."""
+
+    def predict(self, X: ArrayLike) -> Array:
+        return self.classes_[self.class_scores(X).argmax(axis=1)]
+
+    def score(self, X: ArrayLike, y: ArrayLike) -> float:
+        """Accuracy."""
+        return float(np.mean(self.predict(X) == np.asarray(y)))
+
+
+class Regressor(Snapshot, ABC):
+    """A fitted model that predicts a number."""
+
+    @abstractmethod
+    def predict(self, X: ArrayLike) -> Array: ...
+
+    def score(self, X: ArrayLike, y: ArrayLike) -> float:
+        """R²."""
+        return float(r_squared(np.asarray(y, dtype=float), self.predict(X)))
+
+
+def r_squared(y: Array, predicted: Array) -> Array:
+    """1 − unexplained / total variation, along the last axis. A constant y scores 1 if met exactly, else 0."""
+    unexplained = np.square(predicted - y).sum(axis=-1)
+    total = np.square(y - y.mean()).sum()
+    return 1 - unexplained / total if total > 0 else (unexplained == 0) * 1.0
+
+
+def require(condition: object, problem: str) -> None:
+    if not condition:
+        raise ValueError(problem)
+
+
+def as_matrix(X: ArrayLike, *, columns: int | None = None, allow_missing: bool = False) -> Array:
+    """X as a (rows, features) float matrix. It is a view, so a snapshot never freezes the caller's array."""
+    matrix = np.asarray(X, dtype=float).view()
+    require(matrix.ndim == 2 and matrix.size, f"X must be a table with rows and columns, not of shape {matrix.shape}.")
+    require(columns in (None, matrix.shape[1]), f"X has {matrix.shape[1]} columns, but the model takes {columns}.")
+    if allow_missing:
+        require(not np.isinf(matrix).any(), "X has infinite values.")
+    else:
+        require(np.isfinite(matrix).all(), "X has missing or infinite values.")
+    return matrix
+
+
+def as_numbers(y: ArrayLike | None, rows: int) -> Array:
+    """A numeric target, one finite number per row."""
+    numbers = np.array(y, dtype=float)
+    require(numbers.shape == (rows,), f"y must hold one number for each of the {rows} rows of X.")
+    require(np.isfinite(numbers).all(), "y has missing or infinite values.")
+    return numbers
+
+
+def as_classes(y: ArrayLike | None, rows: int) -> tuple[Array, Array]:
+    """The sorted distinct labels, and each row's index among them."""
+    labels = np.asarray(y)
+    require(labels.shape == (rows,), f"y must hold one label for each of the {rows} rows of X.")
+    require((labels == labels).all(), "y has missing labels.")
+    classes, codes = np.unique(labels, return_inverse=True)
+    return classes, codes
+
+
+def softmax(scores: Array, axis: int = -1) -> Array:
+    """exp(scores), normalised to sum to 1. Subtracting the largest first keeps exp from overflowing."""
+    odds = np.exp(scores - scores.max(axis=axis, keepdims=True))
+    return odds / odds.sum(axis=axis, keepdims=True)
+
+
+def sigmoid(z: Array) -> Array:
+    """1 / (1 + e^−z), in a form that cannot overflow."""
+    return 0.5 + 0.5 * np.tanh(0.5 * z)
+
+
+def squared_distances(A: Array, B: Array) -> Array:
+    """(len(A), len(B)) values of ‖a − b‖². Centring first keeps digits when the data lie far from zero."""
+    middle = B.mean(axis=0)
+    A, B = A - middle, B - middle
+    distances = A @ (-2 * B.T)
+    distances += np.einsum("ij,ij->i", A, A)[:, None]
+    distances += np.einsum("ij,ij->i", B, B)
+    return np.maximum(distances, 0, out=distances)

@@ -1,0 +1,1 @@
+"""Built-in data, reading a user's table, and preparing it for a learner."""
