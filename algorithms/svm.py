@@ -4,6 +4,7 @@ Each pair of classes gets a machine, trained by SMO (see `smo`), for which y = +
 With more than two classes the machines vote: one against one.
 """
 
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,6 +18,7 @@ from .base import Algorithm, Array, Classifier, Step, as_classes, as_matrix, req
 from .kernels import Kernel
 from .smo import Machine, PairUpdate, smo
 
+MOST_UPDATES = 1_000_000
 RUNAWAY = 1e60  # a violation that only a dual with no maximum reaches
 
 
@@ -107,8 +109,8 @@ class SVCStep(Step[SVCModel]):
 class SVC(Algorithm[SVCModel]):
     """Stops as "converged", "one_class", or if any machine does, "max_iter" or "diverged". `C=inf` is the hard margin.
 
-    `max_iter` counts each machine's pair updates. So that a hopeless fit ends, −1 allows 100 for each row, and
-    at least 100,000.
+    `max_iter` counts each machine's pair updates. So that a hopeless fit ends, −1 allows a million, and `fit` then
+    refuses to hand out a model that has not converged.
     """
 
     C: float = 1.0
@@ -129,7 +131,7 @@ class SVC(Algorithm[SVCModel]):
         X = as_matrix(X).copy()
         classes, codes = as_classes(y, len(X))
         kernel = self._kernel_for(X)
-        limit = self.max_iter if self.max_iter >= 0 else max(100_000, 100 * len(X))
+        limit = self.max_iter if self.max_iter >= 0 else MOST_UPDATES
         pairs = list(combinations(range(len(classes)), 2))
         if not pairs:
             yield SVCStep(model=SVCModel(classes, kernel, X, ()), stopped="one_class")
@@ -147,6 +149,14 @@ class SVC(Algorithm[SVCModel]):
                 if finished:
                     break
             trained = model.machines
+
+    def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> SVCModel:
+        (last,) = deque(self.steps(X, y), maxlen=1)
+        require(
+            self.max_iter >= 0 or last.stopped in ("converged", "one_class"),
+            "The SVM did not converge: scale the features, lower C, or set max_iter to accept an unfinished model.",
+        )
+        return last.model
 
     def _verdict(self, model: SVCModel) -> str:
         worst = max(machine.violation for machine in model.machines)

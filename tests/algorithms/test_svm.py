@@ -86,6 +86,8 @@ def test_a_hard_margin_with_a_sigmoid_kernel_diverges():
     *_, last = SVC(kernel="sigmoid", C=np.inf, gamma=5).steps(*MOONS)
     assert last.stopped == "diverged"
     assert np.isfinite(last.model.decision_function(MOONS[0])).all()
+    with pytest.raises(ValueError, match="did not converge"):
+        SVC(kernel="sigmoid", C=np.inf, gamma=5).fit(*MOONS)
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
