@@ -1,0 +1,62 @@
+"""Fitted trees."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from numpy.typing import ArrayLike
+
+from ..base import Array, Classifier, Regressor, Snapshot, as_matrix
+from .nodes import Tree
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class TreeModel(Snapshot):
+    """The steps of a run share one `grown` tree, and differ in the nodes that are `cut`: pruned, or not yet split."""
+
+    grown: Tree
+    cut: Array
+
+    @cached_property
+    def tree_(self) -> Tree:
+        return self.grown.cut(self.cut)
+
+    @property
+    def feature_importances_(self) -> Array:
+        return self.tree_.importances()
+
+    def get_depth(self) -> int:
+        return int(self.tree_.depth[-1])
+
+    def get_n_leaves(self) -> int:
+        return int(self.tree_.is_leaf.sum())
+
+    def apply(self, X: ArrayLike) -> Array:
+        """The node of `tree_` where each row ends."""
+        return self.tree_.apply(as_matrix(X, columns=len(self.grown.categorical)))
+
+    def _values(self, X: ArrayLike) -> Array:
+        return self.tree_.predict(as_matrix(X, columns=len(self.grown.categorical), allow_missing=True))
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class TreeClassifier(TreeModel, Classifier):
+    classes_: Array
+    tie_class: int = 0
+
+    def predict_proba(self, X: ArrayLike) -> Array:
+        return self._values(X)
+
+    def class_scores(self, X: ArrayLike) -> Array:
+        return self.break_ties(self._values(X))
+
+    def break_ties(self, probabilities: Array) -> Array:
+        """Scores whose largest is the majority: rounding cannot settle a tie, and `tie_class` wins those it is in."""
+        scores = probabilities.round(12)
+        scores[..., self.tie_class] += 1e-13
+        return scores
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class TreeRegressor(TreeModel, Regressor):
+    def predict(self, X: ArrayLike) -> Array:
+        return self._values(X)

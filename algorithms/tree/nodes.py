@@ -1,0 +1,205 @@
+"""A grown tree as arrays, and the way rows travel down it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from ..base import Array, Snapshot
+
+
+class Stop(IntEnum):
+    """Why a node is a leaf."""
+
+    NONE = 0  # it is split
+    PURE = 1
+    NO_FEATURES = 2  # its rows agree on every feature
+    MIN_GAIN = 3
+    MAX_DEPTH = 4
+    MIN_SAMPLES_SPLIT = 5
+    MIN_SAMPLES_LEAF = 6
+    CUT = 7  # pruned, or not yet split
+
+
+class Visits(NamedTuple):
+    """Rows at nodes. A row with a gap is shared among the branches, so only a fraction of it may be there."""
+
+    row: Array
+    node: Array
+    fraction: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Tree(Snapshot):
+    """Nodes are numbered level by level from the root, 0, so siblings are neighbours and come after their parent.
+
+    A binary test sends x ≤ threshold, or x = category, to branch 0 and the rest to branch 1. With `multiway`, a
+    category is its own branch, and a row whose category has no branch stays at the node and gets its prediction.
+    """
+
+    categorical: Array  # (features,)
+    multiway: bool
+    # The rest have an item per node.
+    parent: Array  # −1 at the root
+    branch: Array  # the answer to the parent's test that leads here
+    depth: Array
+    n_samples: Array
+    weight: Array
+    value: Array  # (nodes, classes) of P(class | node), or (nodes,) of predictions
+    impurity: Array
+    stop: Array
+    feature: Array  # −1 at a leaf
+    threshold: Array
+    gain: Array
+
+    def __len__(self) -> int:
+        return len(self.parent)
+
+    @cached_property
+    def is_leaf(self) -> Array:
+        return self.feature < 0
+
+    @cached_property
+    def _first_child(self) -> Array:
+        return self.parent.searchsorted(np.arange(len(self) + 1))
+
+    def children(self, node: int) -> range:
+        return range(self._first_child[node], self._first_child[node + 1])
+
+    def apply(self, X: Array) -> Array:
+        """The node where each row ends. X has no gaps."""
+        end = np.zeros(len(X), dtype=np.intp)
+        if self.categorical.any():
+            for visits in self.descend(X):
+                end[visits.row] = visits.node
+            return end
+        # With thresholds alone a leaf can lead to itself, so rows that have arrived are only set aside now and then.
+        left = np.where(self.is_leaf, np.arange(len(self)), self._first_child[:-1])
+        threshold = np.where(self.is_leaf, np.inf, self.threshold)
+        cells, row, node = X.ravel(), np.arange(len(X)), end
+        for depth in range(1, self.depth[-1] + 1):
+            node = left[node] + (cells[row * X.shape[1] + self.feature[node]] > threshold[node])
+            if depth % 4 == 0:
+                end[row] = node
+                moving = (self.feature[node] >= 0).nonzero()[0]
+                row, node = row[moving], node[moving]
+        end[row] = node
+        return end
+
+    def predict(self, X: Array) -> Array:
+        """The value of each row's leaf. A row with gaps gets the blend of the leaves that its fractions reach."""
+        if not np.isnan(X).any():
+            return self.value.take(self.apply(X), axis=0)
+        change = self.value - self.value[self.parent]
+        change[0] = self.value[0]
+        blend = np.zeros((len(X), *self.value.shape[1:]))
+        for row, node, fraction in self.descend(X):
+            np.add.at(blend, row, (change[node].T * fraction).T)
+        return blend.clip(self.value.min(), self.value.max())
+
+    def descend(self, X: Array) -> Iterator[Visits]:
+        """Where the rows of X are at each depth."""
+        row, node, fraction = np.arange(len(X)), np.zeros(len(X), dtype=np.intp), np.ones(len(X))
+        known_branches = branch_keys(self.parent, self.branch)
+        while len(row):
+            yield Visits(row, node, fraction)
+            moving = ~self.is_leaf[node]
+            row, node, fraction = row[moving], node[moving], fraction[moving]
+            x = X[row, self.feature[node]]
+            gap = np.isnan(x)
+            wanted = branch_keys(
+                node, answer(x, self.threshold[node], self.categorical[self.feature[node]], self.multiway)
+            )
+            child = known_branches.searchsorted(wanted).clip(max=len(self) - 1)
+            found = (known_branches[child] == wanted) & ~gap
+            shared, to = every_branch(node[gap], self.parent)
+            share = self.weight[to] / self.weight[self.parent[to]]
+            row = np.concatenate([row[found], row[gap][shared]])
+            fraction = np.concatenate([fraction[found], fraction[gap][shared] * share])
+            node = np.concatenate([child[found], to])
+
+    def levels(self) -> list[slice]:
+        """The nodes of each depth below the root."""
+        starts = self.depth.searchsorted(np.arange(1, self.depth[-1] + 2)).tolist()
+        return list(map(slice, starts, starts[1:]))
+
+    def boxes(self) -> tuple[Array, Array]:
+        """(nodes, features) bounds: a node holds the points with lower < x ≤ upper. Categories bound nothing."""
+        upper = np.full((len(self), len(self.categorical)), np.inf)
+        lower = -upper
+        for level in self.levels():
+            parent = self.parent[level]
+            lower[level], upper[level] = lower[parent], upper[parent]
+            for branch, bound in enumerate((upper, lower)):
+                bounded = (self.branch[level] == branch) & ~self.categorical[self.feature[parent]]
+                bound[level][bounded, self.feature[parent[bounded]]] = self.threshold[parent[bounded]]
+        return lower, upper
+
+    def leaf_grid(self, xs: Array, ys: Array) -> Array:
+        """(len(ys), len(xs)): the leaf at each point of an ascending grid, for one or two numeric features."""
+        cuts = np.where(
+            self.feature == 0, xs.searchsorted(self.threshold, "right"), ys.searchsorted(self.threshold, "right")
+        )
+        features, children, cuts = self.feature.tolist(), self._first_child.tolist(), cuts.tolist()
+        grid = np.empty((len(ys), len(xs)), dtype=np.intp)
+        blocks = [(0, 0, len(xs), 0, len(ys))]
+        for node, x0, x1, y0, y1 in blocks:
+            if x0 == x1 or y0 == y1:
+                continue
+            left, cut = children[node], cuts[node]
+            if features[node] < 0:
+                grid[y0:y1, x0:x1] = node
+            elif features[node] == 0:
+                blocks += (left, x0, cut, y0, y1), (left + 1, cut, x1, y0, y1)
+            else:
+                blocks += (left, x0, x1, y0, cut), (left + 1, x0, x1, cut, y1)
+        return grid
+
+    def importances(self) -> Array:
+        """Each feature's share of the impurity that the splits remove. All 0 if they remove none."""
+        split = ~self.is_leaf
+        removed = np.bincount(self.feature[split], (self.weight * self.gain)[split], len(self.categorical))
+        return removed / (removed.sum() or 1)
+
+    def cut(self, nodes: Array) -> Self:
+        """The tree with these nodes made leaves. What hung below them goes, and the rest is numbered afresh."""
+        cut = np.zeros(len(self), dtype=bool)
+        cut[nodes] = ~self.is_leaf[nodes]
+        if not cut.any():
+            return self
+        kept = np.ones(len(self), dtype=bool)
+        for level in self.levels():
+            kept[level] = kept[self.parent[level]] & ~cut[self.parent[level]]
+        marked = replace(self, feature=np.where(cut, -1, self.feature), stop=np.where(cut, Stop.CUT, self.stop))
+        return marked.subset(kept.nonzero()[0])
+
+    def subset(self, nodes: Array) -> Self:
+        """The tree that these nodes (ascending) form."""
+        fields = {name: getattr(self, name)[nodes] for name in NODE_FIELDS}
+        fields["parent"] = nodes.searchsorted(fields["parent"])
+        fields["parent"][0] = -1
+        return type(self)(self.categorical, self.multiway, **fields)
+
+
+NODE_FIELDS = tuple(Tree.__dataclass_fields__)[2:]
+
+
+def answer(x: Array, threshold: Array, categorical: Array, multiway: bool) -> Array:
+    """The branch that each value takes."""
+    return np.where(categorical, x if multiway else x != threshold, x > threshold)
+
+
+def branch_keys(node: Array, branch: Array) -> Array:
+    """(node, branch) pairs as complex numbers, which NumPy sorts and searches by node and then by branch."""
+    return node + 1j * branch
+
+
+def every_branch(nodes: Array, parent: Array) -> tuple[Array, Array]:
+    """Pair each position in `nodes` with each child of the node there, given the ascending parents of all children."""
+    first = parent.searchsorted(nodes)
+    counts = parent.searchsorted(nodes, "right") - first
+    position = np.arange(len(nodes)).repeat(counts)
+    return position, np.arange(len(position)) + (first - counts.cumsum() + counts)[position]

@@ -1,0 +1,79 @@
+"""The training rows: ranked once by every feature, and dealt out to the nodes of one level."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from ..base import Array, require
+
+
+class Columns:
+    """X with each value's rank in its column. Rank once, then grow any number of trees on the same X."""
+
+    def __init__(self, X: Array, categorical_features: Sequence[int] = ()) -> None:
+        self.values = np.array(X.T, order="C")  # (features, rows)
+        self.n_features, self.n_rows = self.values.shape
+        require(
+            all(feature in range(self.n_features) for feature in categorical_features),
+            f"categorical_features must be column numbers from 0 to {self.n_features - 1}.",
+        )
+        self.categorical = np.isin(np.arange(self.n_features), categorical_features)
+        # Equal values share a rank, and gaps come last.
+        self.ranks = np.array([np.unique(column, return_inverse=True)[1] for column in self.values], dtype=np.int32)
+        self.has_categories = bool(self.categorical.any())
+        self.has_gaps = bool(np.isnan(self.values).any())
+
+
+class Level(NamedTuple):
+    """The rows in the nodes of one depth, with one entry for each row in each node that holds it."""
+
+    n_nodes: int
+    node: Array
+    row: Array
+    y: Array
+    weight: Array
+    fraction: Array | None  # how much of the row is here, if the table has gaps
+
+    def total(self, values: Array | None) -> Array:
+        """The sum of the entries' values in each node; with None, their number."""
+        return np.bincount(self.node, values, self.n_nodes)
+
+    def take(self, entries: Array, node: Array, n_nodes: int) -> Self:
+        """These entries, put in new nodes."""
+        fraction = None if self.fraction is None else self.fraction[entries]
+        return type(self)(n_nodes, node, self.row[entries], self.y[entries], self.weight[entries], fraction)
+
+    def only(self, nodes: Array) -> Self:
+        """The level with just these nodes (ascending), numbered afresh from 0."""
+        if len(nodes) == self.n_nodes:
+            return self
+        number = np.full(self.n_nodes, -1)
+        number[nodes] = np.arange(len(nodes))
+        node = number[self.node]
+        entries = (node >= 0).nonzero()[0]
+        return self.take(entries, node[entries], len(nodes))
+
+    def sorted_by(self, columns: Columns, features: Array) -> tuple[Array, Array]:
+        """For each feature, the entries in order of node and then value, and which of them end a run of equal values.
+
+        `features` is (m, nodes), or (m, 1) if all nodes have the same. Both results are (m, entries).
+        """
+        if features.shape[1] == 1:
+            ranks = columns.ranks[features[:, 0]].take(self.row, axis=1)
+        else:
+            ranks = columns.ranks.take((features * columns.n_rows).take(self.node, axis=1) + self.row)
+        # Node, rank and entry share one integer, because sorting integers is several times faster than argsort.
+        entry_bits, rank_bits = len(self.row).bit_length(), columns.n_rows.bit_length()
+        bits = (self.n_nodes - 1).bit_length() + rank_bits + entry_bits
+        require(bits < 64, "There are too many rows for one tree. Train on a sample, or set max_depth.")
+        dtype = np.int32 if bits < 32 else np.int64
+        keys = np.left_shift(ranks, entry_bits, dtype=dtype)
+        keys |= (self.node << (rank_bits + entry_bits) | np.arange(len(self.row))).astype(dtype, copy=False)
+        keys.sort()
+        order = (keys & ((1 << entry_bits) - 1)).astype(np.intp, copy=False)
+        keys >>= entry_bits
+        ends_run = np.empty(keys.shape, dtype=bool)
+        ends_run[:, -1] = True
+        np.not_equal(keys[:, :-1], keys[:, 1:], out=ends_run[:, :-1])
+        return order, ends_run

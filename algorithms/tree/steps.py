@@ -1,0 +1,82 @@
+"""The steps of a tree's run, and what a watcher can ask about each node. Nothing is worked out until asked for."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from ..base import Array, Model, Step
+from .nodes import Tree, Visits
+from .pruning import Link, Verdict
+from .rows import Level
+from .search import TIE, Search
+
+Phase = Literal["node", "candidates", "winner", "validate", "split", "leaf", "prune", "link", "done"]
+
+
+class Candidates(NamedTuple):
+    """Every allowed split of one node on one feature. A branch per category is a single candidate."""
+
+    feature: int
+    thresholds: Array  # or the categories that go left
+    gains: Array
+    split_info: Array | None  # for C4.5
+    best: int
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """A grown tree with what it grew from."""
+
+    tree: Tree
+    search: Search
+    y: Array
+    weights: Array
+
+    @cached_property
+    def _visits(self) -> Visits:
+        used = np.flatnonzero(self.weights)
+        levels = self.tree.descend(self.search.columns.values.T[used])
+        row, node, fraction = map(np.concatenate, zip(*levels, strict=True))
+        order = np.lexsort((row, node))
+        return Visits(used[row[order]], node[order], fraction[order])
+
+    def rows(self, node: int) -> tuple[Array, Array]:
+        """The training rows in a node, and how much of each."""
+        here = slice(*self._visits.node.searchsorted([node, node + 1]))
+        return self._visits.row[here], self._visits.fraction[here]
+
+    def candidates(self, node: int) -> list[Candidates]:
+        """What the search finds in a node, for each feature that can split it (whether or not it was drawn)."""
+        search, (row, fraction) = self.search, self.rows(node)
+        level = Level(1, np.zeros_like(row), row, self.y[row], self.weights[row] * fraction, fraction)
+        statistics = search.criterion.statistics(level, search.criterion.summarise(level))
+        tie, found = TIE * self.tree.impurity[node], []
+        for feature, categorical in enumerate(search.columns.categorical):
+            cuts = search.cuts(level, statistics, np.array([[feature]]))
+            allowed = np.flatnonzero(cuts.cost < np.inf)[: 1 if categorical and search.multiway else None]
+            if len(allowed):
+                gains = cuts.uncut[0, 0] - cuts.cost[0, allowed]
+                gains[gains < tie] = 0
+                thresholds = search.thresholds(level, np.array(feature), cuts, allowed)
+                split_info = None if cuts.split_info is None else cuts.split_info[0, allowed]
+                found.append(
+                    Candidates(feature, thresholds, gains, split_info, int(np.argmax(gains >= gains.max() - tie)))
+                )
+        return found
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class TreeStep(Step[Model]):
+    """A node is looked at ("node"), searched ("candidates", "winner") and then "split", or it becomes a "leaf".
+
+    Pre-pruning adds "validate" before a split, reduced-error pruning ends with a "prune" for each split, and
+    cost-complexity pruning with a "link" for each cut. The last step is "done". `node` is a node of `training.tree`.
+    """
+
+    phase: Phase
+    node: int
+    training: Training
+    verdict: Verdict | None = None
+    link: Link | None = None
