@@ -1,0 +1,88 @@
+"""Find the totals and remarks under a table."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+
+from ..table import Message
+from .grid import SAMPLE_ROWS, Grid
+from .kinds import Kind, column_kind, kinds_of
+from .numbers import evident_mark, parse_numbers
+
+MAX_FOOTER_ROWS = 20
+MAX_SUMMED_COLUMNS = 5
+
+_TOTAL = re.compile(
+    r"((grand |sub)?totals?|sum|summe|gesamt|totale|average|avg|mean|合计|总计|总和|平均值?)( \(.*\))?\s*[:：]?", re.I
+)
+_REMARK = re.compile(
+    r"[*#©(]|(sources?|notes?|quelle|数据来源|来源|注|备注)\s*[:：]|(generated|exported|end of)\b", re.I
+)
+
+
+def footer_length(grid: Grid, notes: list[Message]) -> int:
+    """How many of the last rows are not data."""
+    counts = grid.counts
+    usual = np.median(counts[: max(1, min(len(grid) // 2, SAMPLE_ROWS))])
+    end = len(grid)
+    while end > max(1, len(grid) - MAX_FOOTER_ROWS) and (
+        _is_remark(grid, end - 1, counts, usual) or _is_total(grid, end - 1, notes)
+    ):
+        end -= 1
+    return len(grid) - end
+
+
+def _is_remark(grid: Grid, row: int, counts: np.ndarray, usual: float) -> bool:
+    """Whether the row is a few words that are set apart from the data, or plainly unlike it."""
+    if counts[row] >= usual:
+        return False
+    text = next(filter(None, grid.row(row)))
+    if kinds_of(pa.array([text]))[0] != Kind.WORD:
+        return False
+    if _REMARK.match(text) and not _REMARK.match(grid.row(0)[0]):
+        return True
+    above = np.flatnonzero(counts[:row] > usual / 2)
+    if counts[row] > usual / 2 or not len(above):
+        return False
+    set_apart = grid.lines[row] - grid.lines[above[-1]] > (row - above[-1]) * (grid.lines[1] - grid.lines[0])
+    sentence = grid.separator is not None and grid.widths[row] == 1 and (":" in text or text.count(" ") > 1)
+    return bool(set_apart or sentence)
+
+
+def _is_total(grid: Grid, row: int, notes: list[Message]) -> bool:
+    """Whether the row sums up those above. The word is not proof: "Total" is a firm and "Average" a grade."""
+    cells = grid.row(row)
+    position = int(grid.filled[row].argmax())
+    if not _TOTAL.fullmatch(cells[position]):
+        unlabelled = position > 0 and row > 2 and grid.filled[:row, 0].all()
+        return bool(unlabelled and (sums := _sums_up(grid, row, averages=False)) and all(sums))
+    above = grid.columns[position][:row]
+    if column_kind(kinds_of(above[:SAMPLE_ROWS])) >= Kind.NUMBER or any(_sums_up(grid, row, averages=True)):
+        return above.index(cells[position]).as_py() < 0 or cells[position].lower() not in ("average", "mean")
+    if above.index(cells[position]).as_py() < 0:
+        notes.append(
+            Message(
+                "Line {line} is kept as data, since it does not add up the rows above: “{text}”. If it is a total, "
+                "delete it.",
+                line=int(grid.lines[row]),
+                text=grid.quote(row),
+            )
+        )
+    return False
+
+
+def _sums_up(grid: Grid, row: int, *, averages: bool) -> list[bool]:
+    """For the row's first numbers, whether each is the sum (or the mean) of its column, give or take rounding."""
+    numbered = np.flatnonzero(kinds_of(pa.array(grid.row(row))) == Kind.NUMBER)
+    labels = grid.columns[int(grid.filled[row].argmax())][max(row - 3, 0) : row].to_pylist()
+    end = row - sum(bool(_TOTAL.fullmatch(label)) for label in labels)  # A mean may stand under a total.
+    verdicts = []
+    for j in numbered[:MAX_SUMMED_COLUMNS]:
+        cells = grid.columns[j][: row + 1]
+        values = parse_numbers(cells, evident_mark(cells[-SAMPLE_ROWS:]) or ".")
+        above = values[:end][np.isfinite(values[:end])]
+        with np.errstate(all="ignore"):
+            summaries = [above.sum(), above.mean()][: 1 + averages] if len(above) > 1 else []
+            verdicts.append(bool(values[row] and np.isclose(summaries, values[row], rtol=0.005, atol=0).any()))
+    return verdicts

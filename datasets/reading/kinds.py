@@ -1,0 +1,39 @@
+"""Tell from its looks whether a cell is a gap, a word, a number or a date."""
+
+from enum import IntEnum
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from .dates import looks_like_date
+from .grid import flags
+from .numbers import looks_like_number
+
+_ERRORS = ["#N/A", "#NA", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!", "#NV"]
+GAPS = pa.array(["", "?", "？", "NA", "N/A", "n/a", "NaN", "nan", "NaT", "<NA>", "NULL", "null", "\\N", *_ERRORS])
+# Among words these may be labels ("None", a class "-", sodium), so they are gaps only among numbers and dates.
+_BLANKS = ["-", "--", "---", "–", "—", ".", "..", "...", "…", "_", "*", "/", "??", "无", "缺失", "未知"]
+_WORDS = ["na", "n/a", "n.a.", "n.d.", "nan", "none", "null", "nil", "missing", "unknown"]
+VALUE_GAPS = pa.array(
+    GAPS.to_pylist() + _BLANKS + [spelt for word in _WORDS for spelt in (word, word.upper(), word.title())]
+)
+
+
+class Kind(IntEnum):
+    GAP = 0
+    WORD = 1
+    NUMBER = 2
+    DATE = 3
+
+
+def kinds_of(cells: pa.Array) -> np.ndarray:
+    cells = cells.cast(pa.string())
+    tests = [flags(pc.is_in(cells, VALUE_GAPS)), looks_like_number(cells), looks_like_date(cells)]
+    return np.select(tests, [Kind.GAP, Kind.NUMBER, Kind.DATE], Kind.WORD)
+
+
+def column_kind(kinds: np.ndarray) -> Kind:
+    """What most of a column's cells are, gaps aside. Values win a tie with words."""
+    tally = np.bincount(kinds, minlength=len(Kind))
+    return max((Kind.NUMBER, Kind.DATE, Kind.WORD), key=tally.__getitem__) if kinds.any() else Kind.GAP

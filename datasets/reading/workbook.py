@@ -1,0 +1,129 @@
+"""Turn a sheet of an .xlsx workbook into a grid."""
+
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import datetime, time
+from io import BytesIO
+from itertools import islice
+from typing import Any
+from zipfile import ZipFile
+
+from ..table import Message, TableError
+from .grid import SAMPLE_ROWS, Grid, Row, grid_from_rows, listing
+from .limits import (
+    MAX_CELLS,
+    MAX_COLUMNS,
+    MAX_UNPACKED_BYTES,
+    MEGABYTE,
+    SPARE_ROWS,
+    check_bytes,
+    check_raw_size,
+    check_size,
+    check_unpacked,
+)
+
+MAX_EXPANSION = 100  # Real workbooks unpack to 5-30 times their size.
+LAST_ROW = 2**20
+
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_UNCOMPUTED = re.compile(rb"</f>(<v ?/>|<v></v>)?</c>")
+
+# openpyxl warns of the styles and extensions that it skips, none of which hold data.
+warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((b"PK\x03\x04", _OLD_EXCEL))
+
+
+def sheet_names(data: bytes) -> list[str]:
+    """The sheets of a workbook, in order. A text file has none."""
+    if not is_workbook(data):
+        return []
+    check_bytes(len(data))
+    with _open(data, []) as sheets:
+        return list(sheets)
+
+
+def sheet_grid(data: bytes, name: str | None, decimal: str | None, notes: list[Message]) -> Grid:
+    with _open(data, notes) as sheets:
+        name = max(sheets, key=lambda title: _promise(sheets[title])) if name is None else name
+        if name not in sheets:
+            raise TableError(
+                Message("There is no sheet “{sheet}”. The workbook has: {sheets}.", sheet=name, sheets=listing(sheets))
+            )
+        if len(sheets) > 1:
+            notes.append(Message("Read the sheet “{sheet}”, out of: {sheets}.", sheet=name, sheets=listing(sheets)))
+        return grid_from_rows(_rows(sheets[name], decimal))
+
+
+@contextmanager
+def _open(data: bytes, notes: list[Message]) -> Iterator[dict[str, Any]]:
+    import openpyxl  # Slow to import, and most tables are text.
+
+    if data.startswith(_OLD_EXCEL):
+        raise TableError(
+            Message("This is an old .xls workbook, or one with a password. Save it as .xlsx or CSV, with no password.")
+        )
+    try:
+        _inspect(data, notes)
+        with closing(openpyxl.load_workbook(BytesIO(data), read_only=True, data_only=True, keep_links=False)) as book:
+            yield {sheet.title: sheet for sheet in book.worksheets}
+    except TableError:
+        raise
+    except Exception as error:  # Damage surfaces as whatever the zip, XML or cell parser happens to raise.
+        raise TableError(
+            Message("This file is a damaged workbook or another kind of archive. Save the table as .xlsx or CSV.")
+        ) from error
+
+
+def _inspect(data: bytes, notes: list[Message]) -> None:
+    """Refuse what is too large from the raw XML, which is a hundred times quicker than parsing it."""
+    with ZipFile(BytesIO(data)) as archive:
+        limit = min(max(MAX_EXPANSION * len(data), 10 * MEGABYTE), MAX_UNPACKED_BYTES)
+        check_unpacked(sum(part.file_size for part in archive.infolist()), limit)
+        for name in filter(re.compile(r"xl/worksheets/[^/]+").fullmatch, archive.namelist()):
+            rows = cells = 0
+            with archive.open(name) as part:
+                while chunk := part.read(MEGABYTE):
+                    rows += chunk.count(b"</v></c></row>") + chunk.count(b"</is></c></row>")
+                    cells += chunk.count(b"</v>") + chunk.count(b"</is>")
+                    check_raw_size(rows, 1)
+                    if cells > MAX_CELLS + SPARE_ROWS * MAX_COLUMNS:
+                        check_size(-(-cells // MAX_COLUMNS), MAX_COLUMNS)
+                    if b"</f>" in chunk and _UNCOMPUTED.search(chunk):
+                        notes.append(
+                            Message("Formulas with no saved result are gaps. Open the workbook and save it again.")
+                        )
+
+
+def _promise(sheet: Any) -> tuple[bool, bool, bool]:
+    """How likely a sheet is to be the data, and not a cover page, a hidden helper or a blank."""
+    widths = [sum(map(bool, cells)) for _, cells in islice(_rows(sheet, None), SAMPLE_ROWS)]
+    return any(widths), sheet.sheet_state == "visible", sum(width > 1 for width in widths) > 1
+
+
+def _rows(sheet: Any, decimal: str | None) -> Iterator[Row]:
+    sheet.reset_dimensions()  # The size that a sheet declares is often wrong.
+    seen = characters = 0
+    for line, values in enumerate(islice(sheet.iter_rows(values_only=True), LAST_ROW), 1):
+        cells = [_text(value, decimal) for value in values]
+        # A few bytes can stand for a long row of blanks, or for a long shared string over and over.
+        seen, characters = seen + len(cells), characters + sum(map(len, cells))
+        check_unpacked(characters + 20 * seen)
+        while cells and not cells[-1]:
+            cells.pop()
+        yield line, cells
+
+
+def _text(value: object, decimal: str | None) -> str:
+    """Write a stored value so that it reads back exactly."""
+    if isinstance(value, float):
+        text = repr(value).removesuffix(".0")
+        # 1.234 could be taken for a thousand; 1.2340 cannot.
+        return (text + "0" * (text[-4:-3] == "." and "e" not in text)).replace(".", decimal or ".")
+    if isinstance(value, datetime) and value.time() == time():
+        return value.date().isoformat()
+    return "" if value is None else str(value)
