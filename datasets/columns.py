@@ -58,7 +58,8 @@ class Column:
     @property
     def like_classes(self) -> bool:
         """Whether it is more naturally a class than a number."""
-        return self.serves("classes") and (bool(self.levels) or (self.whole and not self.continuous))
+        coded = self.whole and not self.continuous and self.distinct < self.present
+        return self.serves("classes") and (bool(self.levels) or coded)
 
     def serves(self, task: Task) -> bool:
         """Whether it can be the target of such a task."""

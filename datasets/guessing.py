@@ -107,8 +107,8 @@ def _leading(sound: list[Column], columns: list[Column]) -> Column | None:
         return None
     if first.continuous:
         # Such a table runs backwards, and ends on each row's name.
-        backwards = columns[-1].flaw is Flaw.TEXT and first is columns[0] and not last.levels and last.distinct > 2
-        return first if backwards else None
+        backwards = columns[-1].flaw is Flaw.TEXT and first is columns[0] and not last.levels and not last.continuous
+        return first if backwards and last.distinct > 2 else None
     if not first.like_classes:
         return None
     if first.distinct == 2 and last.distinct > 2 and _is_yes_or_no(first):

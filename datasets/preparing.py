@@ -20,11 +20,12 @@ class Source:
     only: int | None = None  # the one level that gets a yes-or-no column, when there is room for no more
 
     def read(self, cells: pd.Series) -> np.ndarray:
-        """Raw values of new cells. A level never seen before is a gap."""
+        """Raw values of new cells. A level never seen before lights no one-hot column; as a code, it is a gap."""
         if self.levels:
             # A file whose labels all happen to be numbers is read as numbers.
             text = cells.map(label) if pd.api.types.is_float_dtype(cells) else cells.astype(object)
-            return text.map({level: code for code, level in enumerate(self.levels)}).to_numpy(float)
+            codes = text.map({level: code for code, level in enumerate(self.levels)}).to_numpy(float)
+            return np.where(np.isnan(codes) & cells.notna() & self.one_hot, -1, codes)
         if cells.notna().any() and not pd.api.types.is_numeric_dtype(cells):
             raise TableError(Message("“{name}” should hold numbers, as it does in the training rows.", name=self.name))
         values = cells.to_numpy(float, na_value=np.nan)
