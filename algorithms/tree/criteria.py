@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base import Array
-from .rows import Level
+from .rows import ROUNDING, Level
 
-# A branch lighter than this share of its node is lost in rounding. The floor keeps 0 / 0 away.
-LIGHTEST = 1e-14
+# A branch lighter than this share of its node is lost in rounding. Adding it keeps 0 / 0 away.
+LIGHTEST = 1e-16
 
 
 class Summary(NamedTuple):
@@ -26,6 +26,8 @@ class Summary(NamedTuple):
     impurity: Array
 
     def only(self, nodes: Array) -> "Summary":
+        if len(nodes) == len(self.weight):
+            return self
         return Summary(self.weight[nodes], self.value[nodes], self.impurity[nodes])
 
 
@@ -40,6 +42,10 @@ class Criterion(ABC):
     @abstractmethod
     def cost(self, sums: Array) -> Array:
         """A group's share of the node times its impurity, give or take a term that no split changes."""
+
+    def branch_cost(self, sums: Array) -> Array:
+        """The cost, or infinity if the group may not be a branch."""
+        return self.cost(sums)
 
 
 @dataclass(frozen=True)
@@ -63,8 +69,12 @@ class Gini(ClassImpurity):
     """1 − Σ p²"""
 
     def cost(self, sums: Array) -> Array:
-        share = sums.sum(axis=0)
-        return share - np.einsum("k...,k...->...", sums, sums) / np.maximum(share, LIGHTEST)
+        # 1 − Σ p² is 2 Σ p_j p_k over the pairs j < k, which needs no subtraction and so keeps its digits.
+        share, pairs = sums[0].copy(), np.zeros(sums.shape[1:])
+        for k in range(1, self.n_classes):
+            pairs += share * sums[k]
+            share += sums[k]
+        return 2 * pairs / (share + LIGHTEST)
 
 
 class Entropy(ClassImpurity):
@@ -98,17 +108,15 @@ class SquaredError(Criterion):
         origin = np.empty(level.n_nodes)
         origin[level.node] = level.y
         offset = level.y - origin[level.node]
-        weighted = level.weight * offset
-        mean = level.total(weighted) / weight
-        return Summary(weight, origin + mean, np.maximum(level.total(weighted * offset) / weight - mean * mean, 0))
+        mean = level.total(level.weight * offset) / weight
+        return Summary(weight, origin + mean, level.total(level.weight * np.square(offset - mean[level.node])) / weight)
 
     def statistics(self, level: Level, nodes: Summary) -> Array:
         share = level.weight / nodes.weight[level.node]
         return np.array([share, share * (level.y - nodes.value[level.node])])
 
     def cost(self, sums: Array) -> Array:
-        share, residual = sums
-        return residual * residual / np.minimum(-share, -LIGHTEST)
+        return np.square(sums[1]) / (-LIGHTEST - sums[0])
 
 
 @dataclass(frozen=True)
@@ -129,6 +137,8 @@ class SecondOrder(Criterion):
         return np.array([level.weight, level.y])
 
     def cost(self, sums: Array) -> Array:
-        H, G = sums
-        cost = G * G / np.minimum(-self.reg_lambda - H, -LIGHTEST)
-        return np.where(self.min_child_weight * (1 - 1e-9) > H, np.inf, cost)
+        H, G = sums[0], sums[1]
+        return np.square(G) / (-self.reg_lambda - LIGHTEST - H)
+
+    def branch_cost(self, sums: Array) -> Array:
+        return np.where(sums[0] < self.min_child_weight * (1 - ROUNDING), np.inf, self.cost(sums))

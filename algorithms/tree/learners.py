@@ -22,7 +22,6 @@ from .steps import Phase, Training, TreeStep
 Fitted = TypeVar("Fitted", bound=TreeModel)
 Rows = tuple[ArrayLike, ArrayLike]
 PRUNINGS = (None, "pre", "reduced_error", "cost_complexity")
-UNCUT = np.zeros(0, dtype=np.intp)
 
 
 class PruningPath(NamedTuple):
@@ -220,7 +219,7 @@ class DecisionTreeClassifier(DecisionTree[TreeClassifier]):
         )
         tie_class = 0 if self.tie_label is None else classes.tolist().index(self.tie_label)
         training = self._train(self.search(columns, len(classes)), codes, sample_weight)
-        return training, TreeClassifier(grown=training.tree, cut=UNCUT, classes_=classes, tie_class=tie_class)
+        return training, TreeClassifier(grown=training.tree, classes_=classes, tie_class=tie_class)
 
     def _loss(self, full: TreeClassifier, y: ArrayLike, n_rows: int) -> Callable[[Array, Array], Array]:
         classes, codes = as_classes(y, n_rows)
@@ -243,7 +242,7 @@ class DecisionTreeRegressor(DecisionTree[TreeRegressor]):
     ) -> tuple[Training, TreeRegressor]:
         columns = self._columns(X)
         training = self._train(self.search(columns), squarable(y, columns.n_rows), sample_weight)
-        return training, TreeRegressor(grown=training.tree, cut=UNCUT)
+        return training, TreeRegressor(grown=training.tree)
 
     def _loss(self, full: TreeRegressor, y: ArrayLike, n_rows: int) -> Callable[[Array, Array], Array]:
         target = squarable(y, n_rows)

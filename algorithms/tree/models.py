@@ -1,8 +1,9 @@
 """Fitted trees."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from ..base import Array, Classifier, Regressor, Snapshot, as_matrix
@@ -14,7 +15,7 @@ class TreeModel(Snapshot):
     """The steps of a run share one `grown` tree, and differ in the nodes that are `cut`: pruned, or not yet split."""
 
     grown: Tree
-    cut: Array
+    cut: Array = field(default_factory=lambda: np.zeros(0, dtype=np.intp))
 
     @cached_property
     def tree_(self) -> Tree:

@@ -128,15 +128,16 @@ class Tree(Snapshot):
 
     def boxes(self) -> tuple[Array, Array]:
         """(nodes, features) bounds: a node holds the points with lower < x ≤ upper. Categories bound nothing."""
-        upper = np.full((len(self), len(self.categorical)), np.inf)
-        lower = -upper
-        for level in self.levels():
-            parent = self.parent[level]
-            lower[level], upper[level] = lower[parent], upper[parent]
-            for branch, bound in enumerate((upper, lower)):
-                bounded = (self.branch[level] == branch) & ~self.categorical[self.feature[parent]]
-                bound[level][bounded, self.feature[parent[bounded]]] = self.threshold[parent[bounded]]
-        return lower, upper
+        # Start from each node's own test. With lower bounds negated, each bound is the least on the way to the root.
+        above, goes_right = np.maximum(self.parent, 0), self.branch[1:] == 1
+        feature, threshold = self.feature[above[1:]], self.threshold[above[1:]]
+        bounds = np.full((len(self), 2, len(self.categorical)), np.inf)
+        bounds[np.arange(1, len(self)), goes_right.view(np.int8), feature] = np.where(goes_right, -threshold, threshold)
+        bounds[:, :, self.categorical] = np.inf
+        for _ in range(int(self.depth[-1] - 1).bit_length()):  # each pass reaches twice as far up
+            np.minimum(bounds, bounds.take(above, axis=0), out=bounds)
+            above = above[above]
+        return -bounds[:, 1], bounds[:, 0]
 
     def leaf_grid(self, xs: Array, ys: Array) -> Array:
         """(len(ys), len(xs)): the leaf at each point of an ascending grid, for one or two numeric features."""

@@ -7,6 +7,9 @@ import numpy as np
 
 from ..base import Array, require
 
+# Fractions of rows, and gains, that fall this little short of a limit have reached it.
+ROUNDING = 1e-9
+
 
 class Columns:
     """X with each value's rank in its column. Rank once, then grow any number of trees on the same X."""
@@ -18,9 +21,10 @@ class Columns:
             all(feature in range(self.n_features) for feature in categorical_features),
             f"categorical_features must be column numbers from 0 to {self.n_features - 1}.",
         )
-        self.categorical = np.isin(np.arange(self.n_features), categorical_features)
+        self.categorical = np.array([feature in categorical_features for feature in range(self.n_features)])
         # Equal values share a rank, and gaps come last.
         self.ranks = np.array([np.unique(column, return_inverse=True)[1] for column in self.values], dtype=np.int32)
+        self.every_feature = np.arange(self.n_features)[:, None]
         self.has_categories = bool(self.categorical.any())
         self.has_gaps = bool(np.isnan(self.values).any())
 
@@ -28,21 +32,29 @@ class Columns:
 class Level(NamedTuple):
     """The rows in the nodes of one depth, with one entry for each row in each node that holds it."""
 
-    n_nodes: int
+    counts: Array  # of entries in each node
     node: Array
     row: Array
     y: Array
     weight: Array
     fraction: Array | None  # how much of the row is here, if the table has gaps
 
-    def total(self, values: Array | None) -> Array:
-        """The sum of the entries' values in each node; with None, their number."""
-        return np.bincount(self.node, values, self.n_nodes)
+    @property
+    def n_nodes(self) -> int:
+        return len(self.counts)
 
-    def take(self, entries: Array, node: Array, n_nodes: int) -> Self:
+    @property
+    def n_samples(self) -> Array:
+        return self.counts if self.fraction is None else self.total(self.fraction)
+
+    def total(self, values: Array) -> Array:
+        """The sum of the entries' values in each node."""
+        return np.bincount(self.node, values)
+
+    def take(self, entries: Array, node: Array, counts: Array) -> Self:
         """These entries, put in new nodes."""
         fraction = None if self.fraction is None else self.fraction[entries]
-        return type(self)(n_nodes, node, self.row[entries], self.y[entries], self.weight[entries], fraction)
+        return type(self)(counts, node, self.row[entries], self.y[entries], self.weight[entries], fraction)
 
     def only(self, nodes: Array) -> Self:
         """The level with just these nodes (ascending), numbered afresh from 0."""
@@ -52,7 +64,7 @@ class Level(NamedTuple):
         number[nodes] = np.arange(len(nodes))
         node = number[self.node]
         entries = (node >= 0).nonzero()[0]
-        return self.take(entries, node[entries], len(nodes))
+        return self.take(entries, node[entries], self.counts[nodes])
 
     def sorted_by(self, columns: Columns, features: Array) -> tuple[Array, Array]:
         """For each feature, the entries in order of node and then value, and which of them end a run of equal values.
@@ -60,7 +72,7 @@ class Level(NamedTuple):
         `features` is (m, nodes), or (m, 1) if all nodes have the same. Both results are (m, entries).
         """
         if features.shape[1] == 1:
-            ranks = columns.ranks[features[:, 0]].take(self.row, axis=1)
+            ranks = columns.ranks.take(features[:, 0], axis=0).take(self.row, axis=1)
         else:
             ranks = columns.ranks.take((features * columns.n_rows).take(self.node, axis=1) + self.row)
         # Node, rank and entry share one integer, because sorting integers is several times faster than argsort.

@@ -10,13 +10,17 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base import Array
-from .criteria import LIGHTEST, Criterion, Summary, information
-from .rows import Columns, Level
+from .criteria import Criterion, Summary, information
+from .rows import ROUNDING, Columns, Level
 
 # Scores closer than this share of the node's impurity tie. The first feature, then the lowest value, wins a tie.
 TIE = 1e-10
 # Features are searched a few at a time, about this many numbers, to bound memory and stay in the CPU's cache.
 BATCH = 60_000
+NEIGHBOURS = np.array([[0], [1]])
+# glibc hands freed arrays back to the system, and paging them in again took a third of the search's time.
+# Once it has seen a large array freed, it keeps the smaller ones.
+np.empty(2_000_000)
 
 
 class Cuts(NamedTuple):
@@ -27,16 +31,18 @@ class Cuts(NamedTuple):
     split_info: Array | None
     uncut: Array  # (features, nodes): the cost of the node left whole
     starts: Array  # where each node's entries begin
-    counts: Array
 
 
 class Splits(NamedTuple):
-    """A split for each node, or for each feature and node. Where there is none, the score is −infinity."""
+    """A split for each node. Where there is none, the score is −infinity."""
 
     feature: Array
     threshold: Array  # or the category that goes left
     gain: Array
     score: Array  # what the features compete on: the gain, or the gain ratio
+
+    def only(self, nodes: Array) -> "Splits":
+        return Splits(*[field[nodes] for field in self])
 
 
 @dataclass(frozen=True)
@@ -51,23 +57,22 @@ class Search:
 
     def best(self, level: Level, nodes: Summary, features: Array) -> Splits:
         """Each node's best split among `features`, which is (m, nodes), or (m, 1) if all nodes have the same."""
-        splits = self.by_feature(level, nodes, features)
-        tie = TIE if self.gain_ratio else TIE * nodes.impurity
-        return pick(splits, (splits.score >= splits.score.max(axis=0) - tie).argmax(axis=0))
-
-    def by_feature(self, level: Level, nodes: Summary, features: Array) -> Splits:
-        """The cut with the largest gain, for each feature and node."""
         statistics = self.criterion.statistics(level, nodes)
         size = max(1, BATCH // statistics.size)
-        batches = [features[start : start + size] for start in range(0, len(features), size)]
-        found = [self._cheapest(level, nodes, batch, self.cuts(level, statistics, batch)) for batch in batches]
-        return found[0] if len(found) == 1 else Splits(*map(np.concatenate, zip(*found, strict=True)))
+        gain_tie = TIE * nodes.impurity
+        score_tie = TIE if self.gain_ratio else gain_tie
+        best = self._winners(level, statistics, features[:size], gain_tie, score_tie)
+        for start in range(size, len(features), size):
+            rival = self._winners(level, statistics, features[start : start + size], gain_tie, score_tie)
+            wins = rival.score > best.score + score_tie
+            best = Splits(*[np.where(wins, new, old) for new, old in zip(rival, best, strict=True)])
+        return best
 
     def cuts(self, level: Level, statistics: Array, features: Array) -> Cuts:
         """Price every candidate. Rows with a gap in a feature take no part in its candidates."""
-        columns, cost_of = self.columns, self.criterion.cost
+        columns, cost_of = self.columns, self.criterion.branch_cost
         order, ends_run = level.sorted_by(columns, features)
-        counts = level.total(None)
+        counts = level.counts
         ends = counts.cumsum()
         starts = ends - counts
 
@@ -75,12 +80,13 @@ class Search:
         n_statistics = len(statistics)
         counting = self.min_samples_leaf > 1 or columns.has_gaps or columns.has_categories
         if counting:
-            statistics = np.vstack([statistics, np.ones(ends[-1]) if level.fraction is None else level.fraction])
+            statistics = np.vstack([statistics, np.ones(len(level.row)) if level.fraction is None else level.fraction])
         ordered = statistics.take(order, axis=1)
         if columns.has_gaps:
             ordered *= ~np.isnan(columns.values[_spread(features, counts), level.row[order]])
 
-        running = np.zeros((*ordered.shape[:2], ends[-1] + 1))
+        running = np.empty((*ordered.shape[:2], len(level.row) + 1))
+        running[:, :, 0] = 0
         ordered.cumsum(axis=2, out=running[:, :, 1:])
         before = running.take(starts, axis=2)
         whole = running.take(ends, axis=2) - before
@@ -94,7 +100,7 @@ class Search:
         left_cost = cost_of(left[:n_statistics])
         cost = left_cost + cost_of(right[:n_statistics])
         if counting:
-            enough = self.min_samples_leaf - 1e-9
+            enough = self.min_samples_leaf - ROUNDING
             allowed = ends_run & (left[-1] >= enough) & (right[-1] >= enough)
         else:
             allowed = ends_run
@@ -118,36 +124,34 @@ class Search:
             split_info += information(1 - known).repeat(counts, axis=1)  # C4.5 counts the gaps as one more branch
 
         cost[~allowed] = np.inf
-        return Cuts(order, cost, split_info, cost_of(whole[:n_statistics]), starts, counts)
+        return Cuts(order, cost, split_info, self.criterion.cost(whole[:n_statistics]), starts)
 
-    def _cheapest(self, level: Level, nodes: Summary, features: Array, cuts: Cuts) -> Splits:
-        tie = TIE * nodes.impurity
+    def _winners(
+        self, level: Level, statistics: Array, features: Array, gain_tie: Array, score_tie: Array | float
+    ) -> Splits:
+        """Each feature puts forward its cheapest cut, and the feature with the best score wins."""
+        cuts = self.cuts(level, statistics, features)
         lowest = np.minimum.reduceat(cuts.cost, cuts.starts, axis=1)
-        tied = (cuts.cost <= (lowest + tie).repeat(cuts.counts, axis=1)).ravel().nonzero()[0]
-        first = tied[tied.searchsorted(np.arange(0, cuts.cost.size, len(level.row))[:, None] + cuts.starts)]
+        cheapest = (cuts.cost <= (lowest + gain_tie).repeat(level.counts, axis=1)).ravel().nonzero()[0]
+        first = cheapest[cheapest.searchsorted(np.arange(0, cuts.cost.size, len(level.row))[:, None] + cuts.starts)]
 
-        possible = lowest < np.inf
-        gain = np.subtract(cuts.uncut, lowest, out=np.zeros(lowest.shape), where=possible)
-        gain[gain < tie] = 0
-        score = gain if cuts.split_info is None else gain / np.maximum(cuts.split_info.take(first), LIGHTEST)
-        features = features + np.zeros_like(first)
-        return Splits(features, self.thresholds(level, features, cuts, first), gain, np.where(possible, score, -np.inf))
+        gain = cuts.uncut - lowest
+        gain[np.abs(gain) < gain_tie] = 0
+        score = gain if cuts.split_info is None else gain / np.maximum(cuts.split_info.take(first), TIE)
+        winner = (score >= np.maximum.reduce(score) - score_tie).argmax(axis=0)
+        won = winner, np.arange(len(winner))
+        feature = features.take(winner) if features.shape[1] == 1 else features[won]
+        return Splits(feature, self.thresholds(level, feature, cuts, first[won]), gain[won], score[won])
 
     def thresholds(self, level: Level, features: Array, cuts: Cuts, positions: Array) -> Array:
         """Halfway from the value at each flat position to the next value; for a category, itself."""
-        below = self.columns.values[features, level.row[cuts.order.take(positions)]]
-        above = self.columns.values[features, level.row[cuts.order.take(positions + 1, mode="clip")]]
-        middle = below / 2 + above / 2
+        pair = self.columns.values[features, level.row[cuts.order.take(positions + NEIGHBOURS, mode="clip")]]
+        below, above = pair[0], pair[1]
+        middle = 0.5 * below + 0.5 * above
         between = middle < above  # not so for neighbouring floats
         if self.columns.has_categories:
             between &= ~self.columns.categorical[features]
         return np.where(between, middle, below)
-
-
-def pick(splits: Splits, choice: Array) -> Splits:
-    """From a split per feature and node, the chosen one of each node."""
-    flat = choice * len(choice) + np.arange(len(choice))
-    return Splits(*[field.take(flat) for field in splits])
 
 
 def _spread(per_node: Array, counts: Array) -> Array:

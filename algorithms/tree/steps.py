@@ -50,7 +50,9 @@ class Training:
     def candidates(self, node: int) -> list[Candidates]:
         """What the search finds in a node, for each feature that can split it (whether or not it was drawn)."""
         search, (row, fraction) = self.search, self.rows(node)
-        level = Level(1, np.zeros_like(row), row, self.y[row], self.weights[row] * fraction, fraction)
+        level = Level(
+            np.array([len(row)]), np.zeros_like(row), row, self.y[row], self.weights[row] * fraction, fraction
+        )
         statistics = search.criterion.statistics(level, search.criterion.summarise(level))
         tie, found = TIE * self.tree.impurity[node], []
         for feature, categorical in enumerate(search.columns.categorical):
