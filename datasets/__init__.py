@@ -5,6 +5,7 @@ from .choices import Choices, Needs, Recipe
 from .columns import usable_features, usable_targets
 from .dataset import Dataset
 from .making import make_dataset
+from .reading import read_table
 from .scaling import Scaler, fit_scaler
 from .table import Message, Roles, Table, TableError
 from .writing import to_csv
@@ -23,6 +24,7 @@ __all__ = [
     "TableError",
     "fit_scaler",
     "make_dataset",
+    "read_table",
     "to_csv",
     "usable_features",
     "usable_targets",

@@ -6,7 +6,7 @@ import numpy as np
 
 from .choices import Choices, Needs, Recipe
 from .columns import Column, Flaw, profile
-from .guessing import best_features, best_level, guess_label
+from .guessing import best_features, best_level, guess_label, other_targets
 from .preparing import Source
 from .relevance import outcome, thinned
 from .table import Message, Table, TableError, listed
@@ -27,10 +27,11 @@ def select_features(
 ) -> Selection:
     label = target.column if target else guess_label(table)
     others = [column for column in profile(table).values() if column is not label]
-    usable = [column for column in others if not column.flaw]
+    answers = other_targets(target.column, list(profile(table).values())) if target else []
+    usable = [column for column in others if not column.flaw and column not in answers]
     asked = _asked(table, choices, target)
     if not (usable or asked):
-        raise TableError(_nothing_usable(others))
+        raise TableError(_nothing_usable([column for column in others if column.flaw]))
 
     rows, matrix = thinned(train), None
     if label:
@@ -52,6 +53,8 @@ def select_features(
     notes = _left_out([column for column in others if column not in used])
     if label and not (target or table.roles) and label not in used:
         notes.append(Message("“{name}” looks like a label, so the learner does not see it.", name=label.name))
+    if unused := [column.name for column in answers if column not in used]:
+        notes.append(Message("Left out as other targets: {names}.", names=listed(unused)))
     if infinite := [column.name for column in used if column.infinite]:
         notes.append(Message("Infinite values count as gaps in: {names}.", names=listed(infinite)))
     levels = {column: best_level(column.values[rows], matrix) for column in plotted if column.levels}

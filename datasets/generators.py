@@ -72,8 +72,7 @@ def spiral(rng: Generator, n: int, noise: float) -> Sample:
 
 def diagonal(rng: Generator, n: int, noise: float) -> Sample:
     X = rng.uniform(-3, 3, (n, 2))
-    height = X[:, 1] - X[:, 0] + rng.normal(0, 1.5 * noise, n)
-    return X, (height > 0).astype(int)
+    return X + rng.normal(0, noise, (n, 2)), (X[:, 1] > X[:, 0]).astype(int)
 
 
 def stretched(rng: Generator, n: int, noise: float) -> Sample:

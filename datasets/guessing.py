@@ -1,6 +1,7 @@
 """The target and the features that a person would pick at first sight."""
 
 import re
+from functools import reduce
 
 import numpy as np
 
@@ -51,6 +52,12 @@ def guess_label(table: Table) -> Column | None:
     return label if stands_out or label is _named(sound) else None
 
 
+def other_targets(target: Column, columns: list[Column]) -> list[Column]:
+    """Beside Y1, Y2 is another answer, and no feature."""
+    numbered = [column for column in columns if re.fullmatch(r"(y|target|label)[ _]?\d+", column.name.lower())]
+    return [column for column in numbered if column is not target] if target in numbered and len(numbered) <= len(columns) / 2 else []
+
+
 def best_features(
     candidates: list[Column], count: int, rows: np.ndarray, matrix: np.ndarray | None, first: list[Column]
 ) -> list[Column]:
@@ -67,14 +74,15 @@ def best_features(
         rest.sort(key=lambda column: (_tier(column), -_spread(column.values[rows])))
         return chosen + sorted(rest[: count - len(chosen)], key=candidates.index)
     grouped = {column: groups(column, rows) for column in chosen + rest}
-    for column in chosen:
-        matrix = remainder(grouped[column], matrix)
+    alone = {column: explained(grouped[column], matrix) for column in rest}
     while rest and len(chosen) < count:
+        left = reduce(lambda part, column: remainder(grouped[column], part), chosen, matrix)
+        share = np.square(left).sum() / max(np.square(matrix).sum(), 1e-12)
         tier = min(map(_tier, rest))
-        scores = {column: explained(grouped[column], matrix) for column in rest if _tier(column) == tier}
-        chosen.append(best := max(scores, key=lambda column: round(scores[column], 9)))
-        rest.remove(best)
-        matrix = remainder(grouped[best], matrix)
+        # When little is left to explain, the rest is mostly noise, and a column's own merit decides.
+        scores = {c: share * explained(grouped[c], left) + 0.05 * alone[c] for c in rest if _tier(c) == tier}
+        chosen.append(max(scores, key=lambda column: round(scores[column], 9)))
+        rest.remove(chosen[-1])
     return chosen
 
 

@@ -100,6 +100,12 @@ def test_continuous_features_come_before_categories(table_of):
     assert make_dataset(table, Needs("classes", categories=True)).features == ("sign", "b", "c")
 
 
+def test_a_second_target_is_no_feature(table_of):
+    data = make_dataset(table_of(X1=A, X2=B, Y1=A + C, Y2=A + C + 1), Needs("numbers", features=0))
+    assert data.sources == ("X1", "X2")
+    assert data.notes == ("Left out as other targets: Y2.",)
+
+
 def test_a_table_without_a_label_loses_no_column(table_of):
     table = table_of(id=np.arange(N), genre=np.where(COIN, "F", "M"), age=14 * A, income=26 * B, score=25 * C)
     assert make_dataset(table, Needs("none")).features == ("income", "score")
