@@ -5,13 +5,19 @@ from .choices import Choices, Needs, Recipe
 from .columns import usable_features, usable_targets
 from .dataset import Dataset
 from .making import make_dataset
-from .reading import read_table
+from .reading import DECIMALS, MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_ROWS, SEPARATORS, read_table, retype, sheet_names
 from .scaling import Scaler, fit_scaler
 from .table import Message, Roles, Table, TableError
 from .writing import to_csv
 
 __all__ = [
     "BUILTINS",
+    "DECIMALS",
+    "MAX_BYTES",
+    "MAX_CELLS",
+    "MAX_COLUMNS",
+    "MAX_ROWS",
+    "SEPARATORS",
     "Builtin",
     "Choices",
     "Dataset",
@@ -25,6 +31,8 @@ __all__ = [
     "fit_scaler",
     "make_dataset",
     "read_table",
+    "retype",
+    "sheet_names",
     "to_csv",
     "usable_features",
     "usable_targets",

@@ -1,6 +1,7 @@
 """Changes to a table. Each gives a new Table and leaves the old one as it was."""
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
@@ -30,28 +31,28 @@ def rename_columns(table: Table, names: Mapping[str, str]) -> Table:
     if count > 1:
         raise TableError(Message("Two columns cannot both be named “{name}”.", name=name))
     roles = table.roles and Roles(
-        table.roles.target and new[table.roles.target], table.roles.kind, tuple(new[old] for old in table.roles.features)
+        table.roles.target and new[table.roles.target],
+        table.roles.kind,
+        tuple(new[old] for old in table.roles.features),
     )
     return replace(table, frame=table.frame.rename(columns=new), roles=roles)
 
 
 def pasted_names(table: Table, text: str) -> dict[str, str]:
     """Old names to new, from a list with a name on each line, or on one line as a header or in Python."""
-    text = text.strip().removeprefix("[").removesuffix("]") if text.lstrip().startswith("[") else text.strip()
-    readings = [text.splitlines(), text.split("\t")]
-    for separator in ",;，、":
-        lines = [line.strip() for line in text.splitlines()]
-        quote = "'" if text.lstrip().startswith("'") else '"'
+    text = re.sub(r"(?s)^\[(.*)\]$", r"\1", text.strip())
+    lines, quote = [line.strip() for line in text.splitlines()], "'" if text.lstrip().startswith("'") else '"'
+    readings = []
+    for separator in ",;\t，、":
         rows = csv.reader(lines, delimiter=separator, quotechar=quote, skipinitialspace=True)
-        readings.append([name for row in rows for name in row])
-    readings = [[name.strip() for name in reading if name.strip()] for reading in readings]
+        readings.append([name.strip() for row in rows for name in row if name.strip()])
     if max(map(len, readings)) <= 1:
         readings.append(text.split())
     fitting = [reading for reading in readings if len(reading) == table.frame.shape[1]]
     if not fitting:
         counts = {"names": max(map(len, readings)), "columns": table.frame.shape[1]}
         raise TableError(Message("Names given: {names}. Columns in the table: {columns}. They must match.", **counts))
-    return dict(zip(table.frame.columns, fitting[-1], strict=True))
+    return dict(zip(table.frame.columns, fitting[0], strict=True))
 
 
 def change_type(table: Table, name: str, kind: ColumnType) -> Table:
@@ -64,11 +65,12 @@ def change_type(table: Table, name: str, kind: ColumnType) -> Table:
 
 def set_cell(table: Table, row: int, name: str, value: object) -> Table:
     """`row` counts from 0. None or blank text makes a gap."""
-    cells = table.frame[name].copy()
+    cells: pd.Series = table.frame[name].copy()
     text = "" if value is None else str(value).strip()
     if type_of(cells) == "text":
-        cells = cells.cat.add_categories([text] if text and text not in cells.cat.categories else [])
-        cells.iloc[row] = text or np.nan
+        if text and text not in cells.cat.categories:
+            cells = cells.cat.add_categories([text])
+        cells = cells.mask(np.arange(len(cells)) == row, text or None)
         return _with_column(table, name, cells.cat.remove_unused_categories())
     cells.iloc[row] = retype(pd.Series([text], name=name), type_of(cells))[0].iloc[0] if text else np.nan
     return _with_column(table, name, cells)

@@ -55,7 +55,11 @@ def guess_label(table: Table) -> Column | None:
 def other_targets(target: Column, columns: list[Column]) -> list[Column]:
     """Beside Y1, Y2 is another answer, and no feature."""
     numbered = [column for column in columns if re.fullmatch(r"(y|target|label)[ _]?\d+", column.name.lower())]
-    return [column for column in numbered if column is not target] if target in numbered and len(numbered) <= len(columns) / 2 else []
+    return (
+        [column for column in numbered if column is not target]
+        if target in numbered and len(numbered) <= len(columns) / 2
+        else []
+    )
 
 
 def best_features(

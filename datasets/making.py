@@ -13,16 +13,20 @@ from .splitting import sample_rows, split_rows
 from .table import Message, Table, TableError, listed
 from .targets import Target, find_target
 
-# Moving a lesson's slider asks for the same dataset again.
+# Moving a lesson's slider asks for the same dataset again. A large one is not worth its memory.
+KEPT_CELLS = 500_000
 _latest: WeakKeyDictionary[Table, tuple[Needs, Choices, Dataset]] = WeakKeyDictionary()
 
 
 def make_dataset(table: Table, needs: Needs, choices: Choices = Choices()) -> Dataset:  # noqa: B008 (it is frozen)
     """Raises TableError with the cause when the table cannot serve the lesson. The arrays are shared: read-only."""
     latest = _latest.get(table)
-    if latest is None or latest[:2] != (needs, choices):
-        _latest[table] = latest = (needs, choices, _make(table, needs, choices))
-    return latest[2]
+    if latest and latest[:2] == (needs, choices):
+        return latest[2]
+    data = _make(table, needs, choices)
+    if data.X.size <= KEPT_CELLS:
+        _latest[table] = needs, choices, data
+    return data
 
 
 def _make(table: Table, needs: Needs, choices: Choices) -> Dataset:

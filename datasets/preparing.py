@@ -9,6 +9,8 @@ import pandas as pd
 from .choices import GapStrategy
 from .table import Message, Table, TableError
 
+MAX_PREPARED_CELLS = 25_000_000  # one-hot columns can make a table thirty times its size
+
 
 @dataclass(frozen=True)
 class Source:
@@ -78,6 +80,13 @@ class Transform:
 
     def __call__(self, raw: np.ndarray) -> np.ndarray:
         places, levels = zip(*self.outputs, strict=True)
+        if len(raw) * len(places) > MAX_PREPARED_CELLS:
+            advice = Message(
+                "{rows:,} rows of {columns:,} encoded columns are too many. Use fewer features or rows.",
+                rows=len(raw),
+                columns=len(places),
+            )
+            raise TableError(advice)
         X = self.fill(raw).take(places, axis=1)
         marks = [index for index, level in enumerate(levels) if level is not None]
         X[:, marks] = X[:, marks] == [levels[index] for index in marks]

@@ -31,7 +31,16 @@ def test_a_builtin_keeps_its_roles_under_new_names():
 
 @pytest.mark.parametrize(
     "text",
-    ["x 1\ny\nz\n", "x 1,y,z", "x 1; y; z;", "x 1\ty\tz", "['x 1', 'y',\n  'z']", '"x 1","y","z"', "x 1，y，z", "x 1,\ny,\nz"],
+    [
+        "x 1\ny\nz\n",
+        "x 1,y,z",
+        "x 1; y; z;",
+        "x 1\ty\tz",
+        "['x 1', 'y',\n  'z']",
+        '"x 1","y","z"',
+        "x 1，y，z",
+        "x 1,\ny,\nz",
+    ],
 )
 def test_pasted_names(table, text):
     assert pasted_names(table, text) == {"a": "x 1", "b": "y", "c": "z"}
@@ -53,7 +62,13 @@ def test_changing_a_type_says_what_is_lost(table):
 
 @pytest.mark.parametrize(
     ("name", "value", "cell"),
-    [("a", 0.1 + 0.2, 0.1 + 0.2), ("a", "-4", -4), ("b", " new ", "new"), ("b", "v", "v"), ("c", "2024-02-29", pd.Timestamp("2024-02-29"))],
+    [
+        ("a", 0.1 + 0.2, 0.1 + 0.2),
+        ("a", "-4", -4),
+        ("b", " new ", "new"),
+        ("b", "v", "v"),
+        ("c", "2024-02-29", pd.Timestamp("2024-02-29")),
+    ],
 )
 def test_a_cell_is_set_in_a_new_table(table, name, value, cell):
     before = table.frame.copy()

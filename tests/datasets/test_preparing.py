@@ -1,6 +1,7 @@
 from typing import get_args
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -117,3 +118,11 @@ def test_scalers_are_scikit_learns(kind, oracle, seed, rows):
 def test_no_scaling_changes_nothing():
     X = np.array([[1.0, 5], [2, 9]])
     np.testing.assert_array_equal(fit_scaler(X, "none").transform(X), X)
+
+
+def test_one_hot_columns_cannot_swell_without_bound(table_of):
+    table = table_of(
+        {f"c{i}": pd.Categorical.from_codes(np.arange(50_000) % 30, list(map(str, range(30)))) for i in range(17)}
+    )
+    with pytest.raises(TableError, match="50,000 rows of 510 encoded columns"):
+        make_dataset(table, Needs("none", features=0), Choices(all_rows=True))

@@ -20,7 +20,9 @@ def test_correlations_are_those_of_pandas(table_of, gaps):
     np.testing.assert_allclose(correlations(number_columns(table)), table.frame.corr())
 
 
-@given(st.lists(st.integers(-500, 500), min_size=1) | st.lists(st.floats(-1e100, 1e100, allow_subnormal=False), min_size=1))
+@given(
+    st.lists(st.integers(-500, 500), min_size=1) | st.lists(st.floats(-1e100, 1e100, allow_subnormal=False), min_size=1)
+)
 def test_a_histogram_holds_every_value(values):
     values = np.array(values, float)
     assert np.histogram(values, bin_edges(values))[0].sum() == len(values)
