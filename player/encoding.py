@@ -1,0 +1,106 @@
+"""A film as bytes for the browser: the length of a JSON header, the header, then its arrays, all deflated."""
+
+import json
+import re
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from isal import isal_zlib
+from latex2mathml.converter import convert
+
+from locales import language
+
+from .film import Film, Formula
+from .labels import player_labels
+from .layers import Array, Field, PerStep
+from .palette import RAMP_SIZE, SHAPES, THEMES
+
+SLOT = re.compile(r"@(\w+)@")
+LARGE = 4096  # Smaller arrays are not worth shrinking.
+INTEGERS = (np.uint8, np.int16, np.int32)
+
+
+def encode(film: Film) -> bytes:
+    packer = _Packer()
+    palette = {"themes": THEMES, "shapes": SHAPES, "rampSize": RAMP_SIZE}
+    header = json.dumps(
+        # The templates come last, as the list fills while the film is written.
+        {**vars(film), "palette": palette, "labels": player_labels(), "lang": language.get(), "math": packer.math},
+        default=packer.plain,
+        allow_nan=False,
+        separators=(",", ":"),
+    ).encode()
+    header += b" " * (-(len(header) + 4) % 8)
+    return isal_zlib.compress(b"".join([len(header).to_bytes(4, "little"), header, *packer.buffers]), 2)
+
+
+@lru_cache(maxsize=2048)
+def mathml(latex: str) -> tuple[str, tuple[str, ...]]:
+    """MathML with an empty <mtext data-slot> for each @name@, and the names in order."""
+    markup = convert(SLOT.sub(r"\\text{@}", latex))
+    return markup.replace("<mtext>@</mtext>", "<mtext data-slot></mtext>"), tuple(SLOT.findall(latex))
+
+
+class _Packer:
+    """Turns what JSON does not know into what it does, setting arrays and formula templates aside."""
+
+    def __init__(self) -> None:
+        self.buffers: list[bytes | memoryview] = []
+        self.math: list[str] = []
+        self._size = 0
+        self._templates: dict[str, int] = {}
+        self._arrays: dict[int, tuple[Array, dict[str, Any]]] = {}
+
+    def plain(self, value: Any) -> Any:
+        if isinstance(value, Formula):
+            markup, names = mathml(value.latex)
+            if (index := self._templates.setdefault(markup, len(self.math))) == len(self.math):
+                self.math.append(markup)
+            return {"math": index, "values": [str(value.values[name]) for name in names]}
+        if isinstance(value, np.generic | np.ndarray) and (value.ndim == 0 or value.dtype.kind in "UO"):
+            return value.tolist()
+        if isinstance(value, np.ndarray):
+            if id(value) not in self._arrays:  # Layers often share an array. Holding it keeps its id from reuse.
+                self._arrays[id(value)] = value, self._set_aside(value)
+            return self._arrays[id(value)][1]
+        if isinstance(value, range):
+            return list(value)
+        if isinstance(value, Field) and value.decimals is not None:
+            value = replace(value, values=_in_units(value.values, 10.0**value.decimals))
+        return {"kind": type(value).__name__, **vars(value)}
+
+    def _set_aside(self, array: Array) -> dict[str, Any]:
+        array = np.ascontiguousarray(array, dtype=_narrowest(array))
+        # One step differs little from the last, and runs of zeros deflate to almost nothing.
+        delta = array.dtype.kind != "f" and array.ndim > 1 and array.size > LARGE
+        if delta:
+            whole, array = array, array.copy()
+            np.subtract(whole[1:], whole[:-1], out=array[1:])
+        place = {"array": array.dtype.name, "shape": array.shape, "offset": self._size, "delta": delta}
+        padding = bytes(-array.nbytes % 8)
+        self.buffers += [array.reshape(-1).view(np.uint8).data, padding]
+        self._size += array.nbytes + len(padding)
+        return place
+
+
+def _narrowest(array: Array) -> type[np.number[Any]]:
+    if array.dtype in (np.bool_, np.uint8) or not array.size:
+        return np.uint8
+    if array.dtype.kind == "f" and array.size <= LARGE:
+        return np.float64
+    low, high = float(np.fmin.reduce(array, axis=None)), float(np.fmax.reduce(array, axis=None))
+    if array.dtype.kind == "f":
+        # Seven digits place a point well, unless the values are extreme or huddle far from zero.
+        size = max(-low, high)
+        return np.float32 if 1e-30 < size < 1e30 and high - low > size / 100 else np.float64
+    return next((kind for kind in INTEGERS if np.iinfo(kind).min <= low and high <= np.iinfo(kind).max), np.float64)
+
+
+def _in_units(values: Any, per_one: float) -> Any:
+    if isinstance(values, PerStep):
+        return PerStep(_in_units(values.values, per_one), values.at, tween=False)
+    units = np.multiply(values, per_one)
+    np.rint(units, out=units)
+    return units.astype(np.int32) if units.size and -(2**31) < units.min() and units.max() < 2**31 else units

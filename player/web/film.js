@@ -1,0 +1,69 @@
+// Reads the bytes that player/encoding.py writes, and looks up a property's value at a step.
+
+const ARRAYS = { uint8: Uint8Array, int16: Int16Array, int32: Int32Array, float32: Float32Array, float64: Float64Array };
+
+export async function decode(bytes) {
+  const inflated = new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"));
+  const buffer = await new Response(inflated).arrayBuffer();
+  const length = new DataView(buffer).getUint32(0, true);
+  const arrays = new Map();
+  const revive = (node) => {
+    if (node.array) {
+      const key = `${node.offset} ${node.shape}`;
+      if (!arrays.has(key)) arrays.set(key, view(buffer, 4 + length, node));
+      return arrays.get(key);
+    }
+    for (const name in node) if (node[name] && typeof node[name] === "object") node[name] = revive(node[name]);
+    return node;
+  };
+  return revive(JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, length))));
+}
+
+function view(buffer, start, { array, shape, offset, delta }) {
+  const flat = new ARRAYS[array](buffer, start + offset, shape.reduce((a, b) => a * b));
+  if (delta) for (let stride = flat.length / shape[0], i = stride; i < flat.length; i++) flat[i] += flat[i - stride];
+  return nest(flat, shape);
+}
+
+function nest(flat, [rows, ...rest]) {
+  if (!rest.length) return flat;
+  const size = flat.length / rows;
+  return Array.from({ length: rows }, (_, i) => nest(flat.subarray(i * size, (i + 1) * size), rest));
+}
+
+export const varies = (prop) => prop?.kind === "PerStep";
+export const isList = (value) => typeof value === "object" && value?.length !== undefined;
+export const item = (value, index) => (isList(value) ? value[index] : value);
+
+/** The value at a cursor: at `step`, or the share `mix` of the way there from step `from`. */
+export function at(prop, { step, from = step, mix = 1 }, glides = false) {
+  if (!varies(prop)) return prop;
+  const value = (index) => prop.values[prop.at ? prop.at[index] : index];
+  if (!glides || !prop.tween || mix >= 1) return value(step);
+  const [a, b] = [value(from), value(step)];
+  const blend = (start, end) => (Number.isFinite(start) ? start + (end - start) * mix : end);
+  if (!isList(b)) return blend(a, b);
+  return a.length === b.length ? Float64Array.from(b, (end, i) => blend(a[i], end)) : b;
+}
+
+const GLIDING = new Set(["x", "y", "z", "x0", "y0", "x1", "y1", "size", "width", "opacity", "fill", "count"]);
+
+/** A layer's properties at a cursor, with its number of items and whether each is showing. */
+export function resolve(layer, cursor) {
+  const now = {};
+  for (const name in layer) now[name] = at(layer[name], cursor, GLIDING.has(name));
+  const lists = [now.x, now.y, now.x0, now.y0, now.x1, now.y1, now.text].filter(isList);
+  now.items = lists.length ? Math.min(...lists.map((list) => list.length)) : 1;
+  now.showing = (i) =>
+    item(now.since, i) <= cursor.step && cursor.step < (item(now.until, i) ?? Infinity) && item(now.opacity, i) > 0;
+  now.absent = !isList(now.since) && !isList(now.until) && !isList(now.opacity) && !now.showing(0);
+  return now;
+}
+
+/** The ids that item `index` stands for, as { group, first, last }. */
+export function span(link, cursor, index) {
+  const first = item(at(link.first, cursor), index);
+  return { group: link.group, first, last: item(at(link.last, cursor), index) ?? first };
+}
+
+export const overlap = (a, b) => a.group === b.group && a.first <= b.last && b.first <= a.last;

@@ -1,0 +1,40 @@
+// Puts the player in a Streamlit page, and keeps the step in the address bar.
+
+import { h } from "./dom.js";
+import { Player } from "./player.js";
+
+const loaded = (element) => new Promise((resolve, reject) => {
+  Object.assign(element, { onload: resolve, onerror: reject });
+  document.head.append(element);
+});
+const beside = (name) => new URL(name, import.meta.url);
+const ready = Promise.all([
+  loaded(h("script", { src: beside("plotly.min.js") })).then(() => window.Plotly),
+  loaded(h("link", { rel: "stylesheet", href: beside("player.css") })),
+]);
+
+function linkTo(step) {
+  const url = new URL(location.href);
+  url.searchParams.set("step", step);
+  return url.href;
+}
+
+/** `data` is a line of JSON about the film, then the film. Streamlit calls this again whenever it changes. */
+export default async function show({ parentElement, data, setTriggerValue }) {
+  const lineEnd = data.indexOf(10);
+  const about = JSON.parse(new TextDecoder().decode(data.subarray(0, lineEnd)));
+  const [Plotly] = await ready;
+  if (!parentElement.player) {
+    const [page, step] = [location.pathname, Number.parseInt(new URLSearchParams(location.search).get("step"))];
+    if (step >= 0) about.step = step;
+    parentElement.player = new Player(parentElement, Plotly, {
+      send: (change) => setTriggerValue("gesture", change),
+      rested: (step) => location.pathname === page && history.replaceState(history.state, "", linkTo(step)),
+      link: (step) => `${linkTo(step).replace(/&lang=\w+|lang=\w+&/, "")}&lang=${parentElement.player.film.lang}`,
+    });
+  }
+  if (about.id !== parentElement.filmId) {
+    parentElement.filmId = about.id;
+    await parentElement.player.load(data.subarray(lineEnd + 1), about);
+  }
+}
