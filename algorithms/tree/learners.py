@@ -74,15 +74,15 @@ class DecisionTree(Algorithm[Fitted]):
         def step(phase: Phase, node: int, **details: Any) -> TreeStep[Fitted]:
             return TreeStep(model=model, phase=phase, node=node, training=training, **details)
 
-        waiting = [0]
+        waiting, stops = [0], tree.stop.tolist()
         for node in waiting:
-            if tree.is_leaf[node] and tree.stop[node] != Stop.MIN_GAIN:
+            if stops[node] not in (Stop.NONE, Stop.MIN_GAIN):
                 yield step("leaf", node)
                 continue
             yield from (step("node", node), step("candidates", node), step("winner", node))
             if node in early:
                 yield step("validate", node, verdict=early[node])
-            if tree.is_leaf[node] or (node in early and early[node].cut):
+            if stops[node] or (node in early and early[node].cut):
                 yield step("leaf", node, verdict=early.get(node))
                 continue
             model = replace(full, cut=unsplit[node + 1 :])

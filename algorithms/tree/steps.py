@@ -82,3 +82,6 @@ class TreeStep(Step[Model]):
     training: Training
     verdict: Verdict | None = None
     link: Link | None = None
+
+    def __post_init__(self) -> None:
+        """There is no array to freeze, and a tree has many steps."""
