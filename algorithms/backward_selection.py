@@ -1,0 +1,88 @@
+"""Sequential backward selection: again and again, drop the feature that a learner misses least."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import ceil
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .base import Algorithm, Array, Snapshot, Step, as_matrix, require
+
+MAX_FEATURES = 30  # d features take about d²/2 fits: 465 at this limit.
+TIE = 1e-12
+
+
+@dataclass(frozen=True, eq=False)
+class Subset(Snapshot):
+    """Some of the columns, and the learner's score with just those on the validation rows."""
+
+    features_: tuple[int, ...]
+    score_: float
+    n_features_in_: int
+
+    @property
+    def support_(self) -> Array:
+        return np.isin(np.arange(self.n_features_in_), self.features_)
+
+    def transform(self, X: ArrayLike) -> Array:
+        return as_matrix(X, columns=self.n_features_in_, allow_missing=True)[:, self.support_]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class SelectionStep(Step[Subset]):
+    """`score` is the score without `feature`, which this step tries leaving out or drops for good."""
+
+    phase: Literal["start", "try", "drop"]
+    feature: int | None
+    score: float
+
+
+@dataclass(frozen=True)
+class SequentialBackwardSelection(Algorithm[Subset]):
+    """Score `estimator` on a validation share of the rows, split off as scikit-learn's `train_test_split` would.
+
+    A tie goes to the first subset in `itertools.combinations` order, which is the one without the last feature.
+    The scores chose the features, so they flatter them: judge the result on rows that were never passed in.
+    """
+
+    estimator: Algorithm[Any]
+    n_features_to_select: int = 1
+    test_size: float = 0.25
+    random_state: int | None = 1
+
+    def steps(self, X: ArrayLike, y: ArrayLike | None = None) -> Iterator[SelectionStep]:
+        X, y = as_matrix(X, allow_missing=True), np.asarray(y)
+        rows, columns = X.shape
+        require(y.shape == (rows,), f"y must hold one value for each of the {rows} rows of X.")
+        require(columns <= MAX_FEATURES, f"Backward selection takes at most {MAX_FEATURES} features, not {columns}.")
+        require(1 <= self.n_features_to_select <= columns, f"n_features_to_select must be from 1 to {columns}.")
+        train, validation = self.split(rows)
+
+        def scored(features: tuple[int, ...]) -> Subset:
+            model = self.estimator.fit(X[train][:, features], y[train])
+            return Subset(features, model.score(X[validation][:, features], y[validation]), columns)
+
+        def snapshot(phase: Literal["start", "try", "drop"], feature: int | None, score: float) -> SelectionStep:
+            stopped = "n_features_to_select" if len(kept.features_) == self.n_features_to_select else None
+            return SelectionStep(model=kept, phase=phase, feature=feature, score=score, stopped=stopped)
+
+        kept = scored(tuple(range(columns)))
+        yield snapshot("start", None, kept.score_)
+        while len(kept.features_) > self.n_features_to_select:
+            without = {}
+            for feature in reversed(kept.features_):
+                without[feature] = scored(tuple(f for f in kept.features_ if f != feature))
+                yield snapshot("try", feature, without[feature].score_)
+            best = max(subset.score_ for subset in without.values())
+            missed_least = max(feature for feature, subset in without.items() if subset.score_ >= best - TIE)
+            kept = without[missed_least]
+            yield snapshot("drop", missed_least, kept.score_)
+
+    def split(self, rows: int) -> tuple[Array, Array]:
+        """The rows that the learner trains on, and those that score it."""
+        held = ceil(rows * self.test_size)
+        require(0 < held < rows, f"test_size must leave some of the {rows} rows to train on, and some to score on.")
+        order = np.random.RandomState(self.random_state).permutation(rows)
+        return order[held:], order[:held]

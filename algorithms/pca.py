@@ -1,0 +1,131 @@
+"""Principal component analysis: keep the few directions along which the rows vary most."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .base import Algorithm, Array, Snapshot, Step, as_matrix, require
+
+
+@dataclass(frozen=True, eq=False)
+class PCAModel(Snapshot):
+    """`components_` has a unit axis in each row, so W is its transpose. Variances divide by rows − 1."""
+
+    mean_: Array
+    scale_: Array
+    components_: Array
+    explained_variance_: Array
+    total_variance_: float
+
+    @property
+    def n_components_(self) -> int:
+        return len(self.components_)
+
+    @property
+    def explained_variance_ratio_(self) -> Array:
+        return self.explained_variance_ / self.total_variance_
+
+    def standardize(self, X: ArrayLike) -> Array:
+        return (as_matrix(X, columns=len(self.mean_)) - self.mean_) / self.scale_
+
+    def transform(self, X: ArrayLike) -> Array:
+        return self.standardize(X) @ self.components_.T
+
+    def inverse_transform(self, X: ArrayLike) -> Array:
+        """Rows in the original units, rebuilt from their coordinates along the components."""
+        return as_matrix(X, columns=self.n_components_) @ self.components_ * self.scale_ + self.mean_
+
+    def top(self, k: int) -> "PCAModel":
+        """The model with only its first k components."""
+        return replace(self, components_=self.components_[:k], explained_variance_=self.explained_variance_[:k])
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class PCAStep(Step[PCAModel]):
+    """`result` is what the phase made: Z, the covariance matrix, all eigenvalues, those kept, W, or ZW."""
+
+    phase: Literal["standardize", "covariance", "eigenvectors", "keep", "matrix", "project"]
+    result: Array
+
+
+@dataclass(frozen=True)
+class PCA(Algorithm[PCAModel]):
+    """Project onto the top eigenvectors of the covariance matrix.
+
+    `n_components` is a count, a share of the variance to exceed, or None for all. Columns are only centred, unless
+    `standardize` also divides them by their standard deviation. Each component's largest entry is positive.
+    """
+
+    n_components: int | float | None = None
+    standardize: bool = False
+
+    def steps(self, X: ArrayLike, y: ArrayLike | None = None) -> Iterator[PCAStep]:
+        X = as_matrix(X)
+        Z, model = self._centred(X)
+        yield PCAStep(phase="standardize", result=Z, model=model)
+
+        covariance = Z.T @ Z / (len(Z) - 1)
+        yield PCAStep(phase="covariance", result=covariance, model=model)
+
+        values, vectors = _eigenpairs(covariance, Z)
+        model = replace(model, components_=vectors, explained_variance_=values)
+        yield PCAStep(phase="eigenvectors", result=values, model=model)
+
+        model = model.top(self._count(model.explained_variance_ratio_))
+        yield PCAStep(phase="keep", result=model.explained_variance_, model=model)
+
+        W = model.components_.T
+        yield PCAStep(phase="matrix", result=W, model=model)
+
+        yield PCAStep(phase="project", result=Z @ W, model=model, stopped="projected")
+
+    def _centred(self, X: Array) -> tuple[Array, PCAModel]:
+        """Z, and the model whose axes are still the columns themselves."""
+        rows, columns = X.shape
+        with np.errstate(over="ignore", invalid="ignore"):
+            Z = X - X[0]  # Measured from one of its own values, a constant column is exactly zero.
+            require(Z.any(), "PCA needs at least two rows that differ: these have no variance to explain.")
+            shift = Z.mean(axis=0)
+            Z -= shift
+            scale = _spread(Z) if self.standardize else np.ones(columns)
+            if self.standardize:
+                Z /= scale
+            variance = np.einsum("ij,ij->j", Z, Z) / (rows - 1)
+            require(1e-290 < variance.sum() < 1e290, "The values are too large or too small to square: rescale them.")
+        return Z, PCAModel(X[0] + shift, scale, np.eye(columns), variance, float(variance.sum()))
+
+    def _count(self, shares: Array) -> int:
+        k, most = self.n_components, len(shares)
+        if k is None:
+            return most
+        if 0 < k < 1:
+            return int(np.sum(shares.cumsum()[:-1] <= k)) + 1
+        require(
+            isinstance(k, int | np.integer) and 1 <= k <= most,
+            f"n_components must be a whole number from 1 to {most}, or a share between 0 and 1.",
+        )
+        return int(k)
+
+
+def _eigenpairs(covariance: Array, Z: Array) -> tuple[Array, Array]:
+    """Eigenvalues, largest first, and an eigenvector in each row."""
+    rows, columns = Z.shape
+    if rows >= columns:
+        values, vectors = np.linalg.eigh(covariance)
+    else:  # The small matrix ZZᵀ has the same eigenvalues, and Zᵀ turns its eigenvectors into the ones we want.
+        values, vectors = np.linalg.eigh(Z @ Z.T / (rows - 1))
+        vectors = np.linalg.qr(Z.T @ vectors[:, ::-1]).Q[:, ::-1]
+    values, vectors = np.maximum(values[::-1], 0), vectors.T[::-1]
+    # v and −v are the same axis. Rounding makes the first of two equally large entries decide, on any machine.
+    largest = np.abs(vectors).round(9).argmax(axis=1)
+    return values, vectors * np.sign(vectors[np.arange(len(vectors)), largest])[:, None] + 0.0
+
+
+def _spread(Z: Array) -> Array:
+    """Each centred column's standard deviation, or 1 if it is constant. Shrunk first, so no square overflows."""
+    reach = np.abs(Z).max(axis=0)
+    unit = np.where(reach > 0, reach, 1)
+    return np.where(reach > 0, unit * np.sqrt(np.square(Z / unit).mean(axis=0)), 1)
