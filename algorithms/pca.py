@@ -86,7 +86,7 @@ class PCA(Algorithm[PCAModel]):
         """Z, and the model whose axes are still the columns themselves."""
         rows, columns = X.shape
         with np.errstate(over="ignore", invalid="ignore"):
-            Z = X - X[0]  # Measured from one of its own values, a constant column is exactly zero.
+            Z = np.subtract(X, X[0], order="F")  # From one of its own values, a constant column is exactly zero.
             require(Z.any(), "PCA needs at least two rows that differ: these have no variance to explain.")
             shift = Z.mean(axis=0)
             Z -= shift
