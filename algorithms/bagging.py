@@ -22,7 +22,7 @@ Fitted = TypeVar("Fitted", bound=Bag)
 Bagged = Iterator[tuple[Array, Any]]  # how often each row was drawn, and the model fitted to that sample
 
 # Trees grow fastest side by side, up to about this many trees, or this many rows in all.
-TREES_AT_ONCE, ROWS_AT_ONCE = 25, 25_000
+TREES_AT_ONCE, ROWS_AT_ONCE = 25, 125_000
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -105,7 +105,7 @@ def _trees(learner: Any, X: Array, bag: Bag, samples: Iterator[Array], rng: np.r
     search = learner.search(columns) if classes is None else learner.search(columns, len(classes))
     limits = learner.limits(columns.n_features)
     while True:
-        batch = list(islice(samples, min(TREES_AT_ONCE, 1 + ROWS_AT_ONCE // len(X))))
+        batch = list(islice(samples, np.clip(ROWS_AT_ONCE // len(X), 1, TREES_AT_ONCE)))
         for drawn, tree in zip(batch, grow(search, bag.target, np.array(batch, dtype=float), limits, rng), strict=True):
             yield drawn, TreeRegressor(grown=tree) if classes is None else TreeClassifier(grown=tree, classes_=classes)
 
