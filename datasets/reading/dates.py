@@ -1,13 +1,12 @@
 """Read dates in their usual spellings, which may be mixed in one column."""
 
 import re
-from contextlib import suppress
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .grid import flags, matches
+from .grid import flags, matches, try_cast
 
 _MONTHS = "january february march april may june july august september october november december"
 _MONTH_NUMBERS = {
@@ -46,8 +45,7 @@ NOT_A_DATE = np.datetime64("NaT", "us")
 
 
 def looks_like_date(cells: pa.Array) -> np.ndarray:
-    found = matches(cells, r".*\d.*")  # The full pattern is slow to compile, and most text has no need of it.
-    return matches(cells, _ANY_DATE) if found.any() else found
+    return matches(cells, _ANY_DATE)
 
 
 def day_order(cells: pa.Array) -> tuple[bool | None, int | None]:
@@ -59,12 +57,16 @@ def day_order(cells: pa.Array) -> tuple[bool | None, int | None]:
     return bool(lead > 0) if lead else None, int(open_to_doubt[0]) if len(open_to_doubt) else None
 
 
+def serial_dates(numbers: np.ndarray) -> np.ndarray:
+    """Dates from a spreadsheet's count of days, with NaT for counts that fall outside 1927-2119."""
+    plausible = (numbers >= 10_000) & (numbers <= 80_000)
+    seconds = np.round(np.where(plausible, numbers, 0) * 86_400).astype(np.int64).astype("timedelta64[s]")
+    return np.where(plausible, np.datetime64("1899-12-30", "us") + seconds, NOT_A_DATE)
+
+
 def iso_dates(cells: pa.Array) -> np.ndarray | None:
     """The quick way, for a column of nothing but ISO 8601."""
-    with suppress(pa.ArrowInvalid):
-        cells[:50].cast(pa.timestamp("us"))  # A cast that fails is slow, so fail on a few.
-        return cells.cast(pa.timestamp("us")).to_numpy(zero_copy_only=False)
-    return None
+    return try_cast(cells, pa.timestamp("us"))
 
 
 def parse_dates(cells: pa.Array, *, day_first: bool) -> np.ndarray:

@@ -83,6 +83,7 @@ def _sums_up(grid: Grid, row: int, *, averages: bool) -> list[bool]:
         values = parse_numbers(cells, evident_mark(cells[-SAMPLE_ROWS:]) or ".")
         above = values[:end][np.isfinite(values[:end])]
         with np.errstate(all="ignore"):
-            summaries = [above.sum(), above.mean()][: 1 + averages] if len(above) > 1 else []
+            summaries = [above.sum()] if len(above) > 1 else []
+            summaries += [above.mean()] if averages and len(above) > 2 else []
             verdicts.append(bool(values[row] and np.isclose(summaries, values[row], rtol=0.005, atol=0).any()))
     return verdicts

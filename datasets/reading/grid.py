@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from typing import Self
 
 import numpy as np
@@ -16,7 +17,7 @@ Row = tuple[int, list[str]]  # A line number and its cells.
 
 SAMPLE_ROWS = 200
 BATCH_CELLS = 50_000
-PADDING = " \t\n\xa0\u2007\u2009\u202f\u3000\u200b\ufeff"
+PADDING = " \x00\x1a\t\n\xa0\u2007\u2009\u202f\u3000\u200b\ufeff"
 
 
 @dataclass(frozen=True)
@@ -35,12 +36,12 @@ class Grid:
     @cached_property
     def filled(self) -> np.ndarray:
         """Which cells hold anything, shape (rows, columns)."""
-        return np.array([flags(pc.not_equal(column, "")) for column in self.columns]).T
+        return np.array([lengths(column) > 0 for column in self.columns]).T
 
     @cached_property
     def counts(self) -> np.ndarray:
         """How many cells of each row hold anything."""
-        return self.filled.sum(axis=1)
+        return self.filled.sum(axis=1, dtype=np.int16)
 
     def row(self, index: int) -> list[str]:
         return [column[index].as_py() for column in self.columns]
@@ -57,12 +58,28 @@ class Grid:
         return shorten(", ".join(filter(None, self.row(index))))
 
 
-def make_grid(columns: Iterable[pa.Array], lines: np.ndarray, widths: np.ndarray) -> Grid:
-    """Trim the cells and leave out the rows that hold nothing."""
-    grid = Grid([pc.utf8_trim(column, PADDING) for column in columns], lines, widths)
-    if not grid.columns or not grid.filled.any():
+def stack(blocks: Iterable[Grid]) -> Grid:
+    """Join blocks of rows, within the limits. Trim the cells, and leave out the rows that hold nothing."""
+    kept, count, width = [], 0, 0
+    for block in blocks:
+        if len(block) and not lengths(block.columns[0]).all():
+            block = block.select(block.counts > 0)
+        if len(block):
+            check_raw_size(count := count + len(block), width := max(width, len(block.columns)))
+            kept.append(block)
+    columns = []
+    for _ in range(width):  # Popping frees each block's copy of a column as soon as it is joined.
+        parts = [block.columns.pop(0) if block.columns else pa.repeat("", len(block)) for block in kept]
+        columns.append(_trim(pa.concat_arrays(parts)))
+    if not any(lengths(column).any() for column in columns):
         raise TableError(Message("The file is empty."))
+    grid = Grid(columns, np.concatenate([block.lines for block in kept]), np.concatenate([b.widths for b in kept]))
     return grid.select(grid.counts > 0)
+
+
+def _trim(cells: pa.Array) -> pa.Array:
+    # As signed bytes, spaces and all that is not ASCII are low: most columns have neither.
+    return pc.utf8_trim(cells, PADDING) if characters(cells).min(initial=127) <= ord(" ") else cells
 
 
 def grid_from_rows(rows: Iterable[Row]) -> Grid:
@@ -80,7 +97,7 @@ def grid_from_rows(rows: Iterable[Row]) -> Grid:
     offsets = ragged.offsets.to_numpy()
     widths = np.diff(offsets)
     columns = (ragged.values.take(pa.array(offsets[:-1] + j, mask=widths <= j)).fill_null("") for j in range(width))
-    return make_grid(columns, np.concatenate(numbers), widths)
+    return Grid(list(columns), np.concatenate(numbers), widths)
 
 
 def _batches(rows: Iterable[Row]) -> Iterator[tuple[list[int], list[list[str]]]]:
@@ -97,13 +114,43 @@ def _batches(rows: Iterable[Row]) -> Iterator[tuple[list[int], list[list[str]]]]
     yield lines, batch
 
 
+def lengths(cells: pa.Array) -> np.ndarray:
+    return np.diff(_offsets(cells))
+
+
+def characters(cells: pa.Array) -> np.ndarray:
+    """The cells' bytes end to end, without a copy."""
+    offsets = _offsets(cells)
+    return np.frombuffer(cells.buffers()[2] or b"", np.int8)[offsets[0] : offsets[-1]]
+
+
+def ends_in_digit(cells: pa.Array) -> np.ndarray:
+    offsets, text = _offsets(cells), characters(cells)
+    last = text.take(offsets[1:] - offsets[0] - 1) if len(text) else np.zeros(len(cells))
+    return (last >= ord("0")) & (last <= ord("9")) & (offsets[1:] > offsets[:-1])
+
+
+def _offsets(cells: pa.Array) -> np.ndarray:
+    return np.frombuffer(cells.buffers()[1], np.int32, len(cells) + 1, 4 * cells.offset)
+
+
 def flags(mask: pa.Array) -> np.ndarray:
-    return mask.fill_null(False).to_numpy(zero_copy_only=False)
+    mask = mask.fill_null(False) if mask.null_count else mask
+    return mask.to_numpy(zero_copy_only=False)
 
 
 def matches(cells: pa.Array, pattern: str) -> np.ndarray:
     """Which cells match the pattern from end to end, in any letter case."""
-    return flags(pc.match_substring_regex(cells, f"^(?i:{pattern})$"))
+    return flags(pc.match_substring_regex(cells, f"^(?i:{pattern})$")) if len(cells) else np.zeros(0, bool)
+
+
+def try_cast(cells: pa.Array, kind: pa.DataType) -> np.ndarray | None:
+    """The cells as Arrow reads them, or None if it cannot read them all."""
+    try:
+        cells[:100].cast(kind)  # Each cell that fails is slow, so try a few first.
+        return cells.cast(kind).to_numpy(zero_copy_only=False)
+    except pa.ArrowInvalid:
+        return None
 
 
 def commonest(counts: np.ndarray | list[int]) -> int:
@@ -118,5 +165,5 @@ def shorten(text: str) -> str:
 
 def listing(items: Iterable[object]) -> str:
     """The first few items, for a message."""
-    items = list(items)
+    items = list(islice(items, 9))
     return ", ".join(shorten(str(item)) for item in items[:8]) + (", …" if len(items) > 8 else "")

@@ -35,13 +35,13 @@ class Top:
     def is_title(self, row: int) -> bool:
         """Whether the row is too bare to be the header or the first of the data."""
         bare = self.counts[row] <= self.usual_count / 2 and not self.fitting[row].any()
-        unnamed_index = self.usual_count == 2 and not self.cells[row, 0] and self.cells[-1, 0] and self.clashing[row, 1]
+        unnamed_index = self.usual_count == 2 and not self.cells[row, 0] and self.cells[-1, 0]
         return bool(bare and not unnamed_index) or self.counts[row] <= self.usual_count / 4
 
     def is_names(self, row: int) -> bool:
         fitting, clashing = self.fitting[row].sum(), self.clashing[row].sum()
         if fitting:
-            return self._numbers_are_names(row) or (clashing >= fitting and not self._recurs(row))
+            return self.numbers_are_names(row) or (clashing >= fitting and not self._recurs(row))
         if clashing > 1:
             return True
         return bool((self.kinds[row] != Kind.GAP).any()) and not self._recurs(row)
@@ -57,14 +57,17 @@ class Top:
             return bool(len(words) and self.cells[row, 0] in below)
         return again > 0 and again >= labels / 2
 
-    def _numbers_are_names(self, row: int) -> bool:
+    def numbers_are_names(self, row: int) -> bool:
         """Whether the row's numbers count the columns off: years, or 0, 1, 2 and so on."""
         columns = self.fitting[row]
         if not all(re.fullmatch(r"[0-9]{1,4}", cell) for cell in self.cells[row, columns]):
             return False
         numbers, below = self.cells[row, columns].astype(int), self.cells[row + 1 :, columns].ravel()
         steps = np.diff(numbers)
-        if numbers.min() >= 1900 and numbers.max() <= 2100 and len(numbers) > 1:
+        if numbers.min() >= 1900 and numbers.max() <= 2100:
+            if len(numbers) == 1:  # One year could be any number, unless those below are quite unlike it.
+                alike = any(re.fullmatch(r"\d{3,}", cell) for cell in below)
+                return len(below) > 1 and self.counts[row] > 1 and not alike and not self._recurs(row)
             years_below = sum(bool(re.fullmatch(r"(19|20)\d\d", cell)) for cell in below)
             in_order = (steps > 0).all() or (steps < 0).all()
             return bool(in_order and (years_below <= len(below) / 2 or (len(steps) > 2 and len(set(steps)) == 1)))
@@ -116,7 +119,7 @@ def _chosen_header(grid: Grid, line: int) -> Row:
 def _header_row(top: Top) -> int | None:
     """The fullest row of names above the data; of several, the first after the last blank line."""
     if not top.valued.any():
-        first = _first_data_row(top)
+        first = _after_preamble(top) or _first_data_row(top)
         return first if top.is_names(first) else None
     best, values = None, 0
     for row in range(len(top)):
@@ -138,12 +141,18 @@ def _outranks(top: Top, row: int, best: int | None, after_blank: bool, below_val
     if best is not None and (top.cells[row] == top.cells[best]).all():
         return False
     lead = top.counts[row] - top.counts[:row].max()
-    clear = top.clashing[row].any() or top.fitting[row].any()
+    clear = top.numbers_are_names(row) if top.fitting[row].any() else top.clashing[row].any()
     data_follows = row + 1 < len(top) and top.fitting[row + 1].any()
     double_spaced = (np.diff(top.lines) > 1).all()
     if lead > 0 or top.cells.shape[1] == 1:
         return bool(clear and (lead > 0 or not below_values))
     return bool(clear and lead == 0 and after_blank and data_follows and not double_spaced)
+
+
+def _after_preamble(top: Top) -> int:
+    """The first full row, if a blank line parts it from the barer ones above; otherwise 0."""
+    row = int(np.argmax(top.counts >= top.usual_count))
+    return row if row and top.lines[row] - top.lines[row - 1] > np.diff(top.lines).min() else 0
 
 
 def _first_data_row(top: Top) -> int:
@@ -157,6 +166,8 @@ def _commented_header(grid: Grid, start: int) -> Row | None:
 
 def _is_units(top: Top, row: int) -> bool:
     clashing = top.cells[row, top.clashing[row]]
-    bracketed = len(clashing) > 0 and all(cell[0] + cell[-1] in ("()", "[]") for cell in clashing)
+    # Beside a label, words over numbers may be data, as in "Ann, absent, absent".
+    no_labels = (top.kinds[row, ~top.valued] == Kind.GAP).all() and top.cells.shape[1] > 1
+    bracketed = all(cell[0] + cell[-1] in ("()", "[]") for cell in clashing)
     alone = not top.clashing[row + 1].any()
-    return bool(alone and not top.fitting[row].any() and (len(clashing) > 1 or bracketed))
+    return bool(alone and not top.fitting[row].any() and len(clashing) and (bracketed or no_labels))

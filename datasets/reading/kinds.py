@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from .dates import looks_like_date
-from .grid import flags
+from .grid import flags, matches
 from .numbers import looks_like_number
 
 _ERRORS = ["#N/A", "#NA", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!", "#NV"]
@@ -29,8 +29,14 @@ class Kind(IntEnum):
 
 def kinds_of(cells: pa.Array) -> np.ndarray:
     cells = cells.cast(pa.string())
-    tests = [flags(pc.is_in(cells, VALUE_GAPS)), looks_like_number(cells), looks_like_date(cells)]
-    return np.select(tests, [Kind.GAP, Kind.NUMBER, Kind.DATE], Kind.WORD)
+    kinds = np.where(flags(pc.is_in(cells, VALUE_GAPS)), Kind.GAP, Kind.WORD)
+    # The full patterns are slow to compile, and most samples need neither.
+    kinds[matches(cells, r"-?\d+\.?\d*")] = Kind.NUMBER
+    for kind, test in (Kind.NUMBER, looks_like_number), (Kind.DATE, looks_like_date):
+        undecided = (kinds == Kind.WORD) & matches(cells, r".*[\d０-９].*|[-+]?inf(inity)?")
+        if undecided.any():
+            kinds[np.flatnonzero(undecided)[test(cells.filter(undecided))]] = kind
+    return kinds
 
 
 def column_kind(kinds: np.ndarray) -> Kind:

@@ -1,12 +1,14 @@
 """Read a column of text as categories."""
 
+import unicodedata
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..table import Message
-from .grid import flags, listing, matches
+from .grid import characters, flags, listing, matches
 from .kinds import GAPS
 
 MAX_LABELS = 1_000  # With more, the cells are names or ids, in which letter case may matter.
@@ -17,11 +19,15 @@ def read_labels(cells: pa.Array, name: str, notes: list[Message]) -> pd.Categori
     spellings, codes = encoded.dictionary, encoded.indices.to_numpy()
     gap = _gaps(spellings, name, notes)
     labels = pc.if_else(pa.array(gap), None, spellings)
+    if characters(spellings).min(initial=0) < 0:  # Beyond ASCII, the same text has several encodings.
+        plain = [label and unicodedata.normalize("NFC", label).replace("\xa0", " ") for label in labels.to_pylist()]
+        labels = pa.array(plain, pa.string())
     if len(labels) <= MAX_LABELS:
         labels = _unify(labels, np.bincount(codes), name, notes)
-    categories = pc.unique(labels).drop_null().sort()
-    positions = pc.index_in(labels, categories).fill_null(-1).to_numpy()
-    return pd.Categorical.from_codes(positions[codes], pd.Index(categories.to_pandas(), dtype="str"))
+    ranks = np.where(gap, -1, pc.rank(labels, tiebreaker="dense").to_numpy().astype(int) - 1)
+    members = np.zeros(ranks.max() + 1, int)
+    members[ranks[~gap]] = np.flatnonzero(~gap)
+    return pd.Categorical.from_codes(ranks[codes], pd.Index(labels.take(members).to_pandas(), dtype="str"))
 
 
 def note_gap_marks(marks: list[str], notes: list[Message]) -> None:
@@ -61,4 +67,6 @@ def _unify(labels: pa.Array, counts: np.ndarray, name: str, notes: list[Message]
 
 def _key(label: str) -> str:
     # Between digits a space has a meaning: "1 12" is not "11 2".
-    return (" " if any(map(str.isdigit, label[:100])) else "").join(label.casefold().split())
+    return (" " if any(map(str.isdigit, label[:100])) else "").join(
+        unicodedata.normalize("NFKC", label).casefold().split()
+    )

@@ -8,6 +8,7 @@ MAX_UNPACKED_BYTES = 500 * MEGABYTE
 MAX_ROWS = 1_000_000
 MAX_COLUMNS = 1_000
 MAX_CELLS = 10_000_000
+MAX_LINES = 3 * MAX_ROWS  # Blank lines and comments take time too.
 
 SPARE_ROWS = 200
 SPARE_COLUMNS = 2
@@ -25,6 +26,11 @@ def check_size(rows: int, columns: int) -> None:
         raise TableError(Message("The table has more rows than the limit of {limit}.", limit=f"{MAX_ROWS:,}"))
     if rows * columns > MAX_CELLS:
         raise TableError(Message("The table has more cells than the limit of {limit}.", limit=f"{MAX_CELLS:,}"))
+
+
+def check_lines(lines: int) -> None:
+    if lines > MAX_LINES:
+        raise TableError(Message("The file has more lines than the limit of {limit}.", limit=f"{MAX_LINES:,}"))
 
 
 def check_raw_size(rows: int, columns: int) -> None:

@@ -1,17 +1,17 @@
 """Read numbers as people write them: 1.234,5  $1,200  (35)  −4  12 %."""
 
-from contextlib import suppress
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..table import Message
-from .grid import flags, matches
+from .grid import characters, flags, matches, try_cast
 
 DECIMALS = {".": Message("Point (1.5)"), ",": Message("Comma (1,5)")}
 
-UNIT = r"(?:(?:US|R|A|C|HK|NZ)?\p{Sc}|%|‰|USD|EUR|GBP|CHF|CNY|RMB|JPY|INR|CAD|AUD|kr\.?|zł|Rs\.?|元)"
+_MONEY = r"(?:(?:US|R|A|C|HK|NZ)?[$£¥€₹₩₽₺₪฿￥￡]|USD|EUR|GBP|CHF|CNY|RMB|JPY|INR|CAD|AUD|(?-i:kr|zł|Rs)\.?)"
+# A bare m or g needs its space: "5m" may be five million, and "5g" a network.
+_UNIT = rf"(?:{_MONEY}|[%‰元岁℃]|°[CF]?|(?-i:km/h|mph|kcal|kWh|kW|kg|mg|lbs?|oz|km|cm|mm|ft|ml|m[²³]| [mgs]\b))"
 _ASCII = str.maketrans("０１２３４５６７８９．，％＋－−–‐‑\xa0\u2009\u202f’", "0123456789.,%+-----   '")
 
 
@@ -23,8 +23,8 @@ def _digits(mark: str) -> str:
 
 
 def _number(mark: str) -> str:
-    amount = rf"(?:{UNIT} ?)?{_digits(mark)}(?: ?{UNIT})?"
-    signed = rf"[-+]?{amount}|{UNIT} ?[-+] ?{_digits(mark)}|{amount}-|(?:{UNIT} ?)?\({amount}\)"
+    amount = rf"(?:{_MONEY} ?)?{_digits(mark)}(?: ?{_UNIT})?"
+    signed = rf"[-+]?{amount}|{_MONEY} ?[-+] ?{_digits(mark)}|{amount}-|(?:{_MONEY} ?)?\({amount}\)"
     # An apostrophe, or ="...", is how a spreadsheet keeps a number's zeros.
     return rf"""'?(?:{signed})'?|="{amount}"|[-+]?inf(?:inity)?"""
 
@@ -39,20 +39,22 @@ def looks_like_number(cells: pa.Array) -> np.ndarray:
 def evident_mark(cells: pa.Array) -> str | None:
     """The decimal mark shown by the cells that can be read only one way, if there are any."""
     cells = _in_ascii(cells)
-    lead = matches(cells, _NUMBER["."]).sum() - matches(cells, _NUMBER[","]).sum()
+    plain = matches(cells, r"-?\d+|-?\d*[.,](\d\d?|\d{4,})|-?0[.,]\d+")  # These need no slow pattern.
+    text, rest = characters(cells.filter(plain)), cells.filter(~plain)
+    lead = np.count_nonzero(text == ord(".")) - np.count_nonzero(text == ord(","))
+    lead += np.count_nonzero(matches(rest, _NUMBER["."])) - np.count_nonzero(matches(rest, _NUMBER[","]))
     return "." if lead > 0 else "," if lead < 0 else None
 
 
 def plain_numbers(cells: pa.Array, mark: str) -> np.ndarray | None:
     """The quick way, for a column with nothing but digits and this mark. Nulls become NaN."""
     if mark == ",":
-        if pc.any(pc.match_substring(cells, ".")).as_py():
+        if (characters(cells) == ord(".")).any():
             return None
-        cells = pc.replace_substring(cells, ",", ".")
-    with suppress(pa.ArrowInvalid):
-        cells[:50].cast(pa.float64())  # A cast that fails is slow, so fail on a few.
-        return cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
-    return None
+        validity, offsets, text = cells.buffers()
+        pointed = pa.py_buffer(bytes(text or b"").replace(b",", b"."))
+        cells = pa.Array.from_buffers(cells.type, len(cells), [validity, offsets, pointed], offset=cells.offset)
+    return try_cast(cells, pa.float64())
 
 
 def parse_numbers(cells: pa.Array, mark: str, *, strict: bool = False) -> np.ndarray:
@@ -60,14 +62,17 @@ def parse_numbers(cells: pa.Array, mark: str, *, strict: bool = False) -> np.nda
     cells = _in_ascii(cells)
     values = np.full(len(cells), np.nan)
     for decimal in [mark] if strict else [mark, *DECIMALS.keys() - {mark}]:
-        chosen = np.isnan(values) & matches(cells, _NUMBER[decimal])
-        values[chosen] = _values(cells.filter(chosen), decimal)
+        waiting = np.flatnonzero(np.isnan(values))
+        chosen = waiting[matches(cells.take(waiting), _NUMBER[decimal])]
+        values[chosen] = _values(cells.take(chosen), decimal)
     return values
 
 
 def _values(cells: pa.Array, mark: str) -> np.ndarray:
+    if (plain := plain_numbers(cells, mark)) is not None:
+        return plain
     negative = matches(cells, r"[^\d]*[-(].*|.*-'?")
-    digits = pc.replace_substring_regex(cells, rf"(?i){UNIT}", "")
+    digits = pc.replace_substring_regex(cells, f"(?i){_UNIT}", "")
     digits = pc.ascii_trim(digits, "+-()='\" ")
     for group in " ", "'", "," if mark == "." else ".":
         digits = pc.replace_substring(digits, group, "")
@@ -76,13 +81,15 @@ def _values(cells: pa.Array, mark: str) -> np.ndarray:
 
 
 def units_in(cells: pa.Array) -> list[str]:
-    """The currency and percent signs that the cells carry."""
-    found = pc.extract_regex(_in_ascii(cells), f"(?i)(?P<unit>{UNIT})").drop_null()
-    return sorted(pc.unique(found.field("unit")).to_pylist())
+    """The units, currency signs and percent signs that the cells carry."""
+    found = pc.extract_regex(_in_ascii(cells), f"(?i)(?P<unit>{_UNIT})").drop_null()
+    return sorted({unit.strip() for unit in pc.unique(found.field("unit")).to_pylist()})
 
 
 def _in_ascii(cells: pa.Array) -> pa.Array:
     """Replace typographic and full-width signs and digits by their plain forms."""
+    if characters(cells).min(initial=0) == 0:
+        return cells
     unusual = pc.match_substring_regex(cells, f"[{''.join(map(chr, _ASCII))}]").fill_null(False)
     if not flags(unusual).any():
         return cells

@@ -1,66 +1,91 @@
-"""Split lines of text into cells, minding quotes and comments."""
+"""Split text into rows of cells, minding quotes and comments."""
 
 import csv
 import re
 from collections.abc import Iterator
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
 from ..table import Message, TableError
-from .grid import Row, shorten
+from .grid import Grid, Row, grid_from_rows, shorten
+from .limits import MAX_COLUMNS, check_lines
 
 DELIMITERS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "wide_comma": "，", "none": "\x1f"}
-COMMENT = re.compile(r"#+ +(?![ ,;|]|of\b)|##+(?![#,;\t|])|// ")
+BLOCK = 2_000_000  # Characters that are split at a time.
+EDGE = 4_000  # The first and last blocks are short, since titles and footers make them irregular.
+MAX_COMMENTS = 1_000  # Later ones are skipped as well, but not kept.
 
-_LINE = re.compile(r"^.*\n?", re.MULTILINE)
+_COMMENT = re.compile(r"#+ +(?![ ,;|]|of\b)|##+(?![#,;\t|])|// |```")
 _WORD = re.compile(r'"((?:[^"]|"")*+)"(?!\S)|(\S+)')
 _GAP = re.compile(r"\s{2,}|\t")
 
 
+class Records:
+    """Reads on through a text whose lines all end in a newline."""
+
+    def __init__(self, text: str, separator: str) -> None:
+        self.text, self.separator = text, separator
+        self.position, self.line = 0, 1
+        self.first_multiline: int | None = None
+        self.comments: list[tuple[int, str]] = []
+
+    def blocks(self) -> Iterator[Grid]:
+        """The whole text. Arrow splits the blocks that it can, several times faster than Python does the others."""
+        while self.position < len(self.text):
+            size = min(BLOCK, len(self.text) - self.position - EDGE) if self.position else EDGE
+            end = self.text.find("\n", self.position + max(size, EDGE)) + 1 or len(self.text)
+            if block := _regular_block(self.text[self.position : end], self.separator, self.line):
+                self.position, self.line = end, self.line + len(block)
+                yield block
+            else:
+                yield grid_from_rows(self.rows(end))
+
+    def rows(self, end: int) -> Iterator[Row]:
+        """The rows that start before a position, each with its first line."""
+        held: list[str] = []  # The lines of the row that is being read.
+        lines, delimiter = self._lines(end, held), DELIMITERS.get(self.separator)
+        split = (split_line(line, self.separator) for line in lines)
+        try:
+            for cells in csv.reader(lines, delimiter=delimiter, skipinitialspace=True) if delimiter else split:
+                if len(held) > 1 or (delimiter and cells and cells[-1].endswith("\n")):
+                    # A quote left open would swallow the rows below it.
+                    next(csv.reader(held, delimiter=delimiter or " ", skipinitialspace=True, strict=True))
+                    self.first_multiline = self.first_multiline or self.line - len(held)
+                yield self.line - len(held), cells
+                held.clear()
+        except csv.Error:
+            raise TableError(_broken_row(self.line - len(held), held)) from None
+
+    def _lines(self, end: int, held: list[str]) -> Iterator[str]:
+        text = self.text
+        while self.position < (len(text) if held else end):
+            start, self.position = self.position, text.index("\n", self.position) + 1
+            line = text[start : self.position]
+            check_lines(self.line)
+            self.line += 1
+            if held or not (mark := _COMMENT.match(line)):
+                held.append(line)
+                yield line
+            elif len(self.comments) < MAX_COMMENTS:
+                self.comments.append((self.line - 1, line[mark.end() :].strip()))
+
+
 def split_line(line: str, separator: str) -> list[str]:
+    limit = 2 * MAX_COLUMNS  # Enough to be refused.
     if separator == "aligned":
-        return [cell.strip('"') for cell in _GAP.split(line.strip())]
+        return [cell.strip('"') for cell in _GAP.split(line.strip(), limit)]
     if separator != "spaces":
         return next(csv.reader([line], delimiter=DELIMITERS[separator], skipinitialspace=True))
-    if '"' in line:
+    cells = line.split(None, limit)
+    if '"' in line and len(cells) <= limit:
         return [bare or quoted.replace('""', '"') for quoted, bare in _WORD.findall(line)]
-    return line.split()
-
-
-def records(text: str, separator: str, comments: list[Row]) -> Iterator[Row]:
-    """Each row with the line on which it starts. Comment lines go to `comments`."""
-    held: list[str] = []  # The lines of the row that is being read.
-    start = 0
-
-    def lines() -> Iterator[str]:
-        nonlocal start
-        for number, line in _numbered(text):
-            if not held and (mark := COMMENT.match(line)):
-                comments.append((number, [line[mark.end() :].strip()]))
-                continue
-            start = start if held else number
-            held.append(line)
-            yield line
-
-    delimiter = DELIMITERS.get(separator)
-    if delimiter:
-        rows: Iterator[list[str]] = csv.reader(lines(), delimiter=delimiter, skipinitialspace=True)
-    else:
-        rows = (split_line(line, separator) for line in lines())
-    try:
-        for cells in rows:
-            if len(held) > 1:  # A quote left open would swallow the rows below it.
-                next(csv.reader(held, delimiter=delimiter or " ", skipinitialspace=True, strict=True))
-            held.clear()
-            yield start, cells
-    except csv.Error:
-        raise TableError(_broken_row(start, held)) from None
-
-
-def _numbered(text: str) -> Iterator[tuple[int, str]]:
-    return enumerate(map(re.Match.group, _LINE.finditer(text)), 1)
+    return cells
 
 
 def _broken_row(line: int, held: list[str]) -> Message:
-    if len(held) == 1:
+    if len(held[0]) > csv.field_size_limit():
         return Message(
             "Line {line} has a cell longer than the limit of {limit} characters.",
             line=line,
@@ -71,3 +96,53 @@ def _broken_row(line: int, held: list[str]) -> Message:
         line=line,
         text=shorten(held[0].strip()),
     )
+
+
+def _regular_block(text: str, separator: str, line: int) -> Grid | None:
+    """The rows of a block, if every line of it is one row of the same length."""
+    delimiter = " " if separator == "spaces" else DELIMITERS.get(separator, "")
+    if len(text) < 2 * EDGE or not delimiter or not delimiter.isascii():
+        return None
+    data = np.frombuffer(text.encode(), np.uint8)
+    ends = np.flatnonzero(data == ord("\n"))
+    if np.diff(ends, prepend=0).max() > csv.field_size_limit() or _needs_care(text, data, delimiter):
+        return None
+    data = _single_spaced(data) if separator == "spaces" else data
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(pa.py_buffer(data)),
+            pyarrow.csv.ReadOptions(
+                column_names=(names := _names(text, separator)), use_threads=False, block_size=2**30
+            ),
+            pyarrow.csv.ParseOptions(delimiter=delimiter, newlines_in_values=True),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+        )
+    except pa.ArrowInvalid:
+        return None
+    count = len(ends)
+    if len(table) != count or table.columns[-1][-1].as_py().endswith("\n"):
+        return None
+    return Grid([column.chunk(0) for column in table.columns], line + np.arange(count), np.full(count, len(names)))
+
+
+def _names(text: str, separator: str) -> list[str]:
+    """A name for each cell of the first line, or too few for Arrow to go on if that line is over the limit."""
+    width = len(split_line(text[: text.index("\n")], separator))
+    return [str(j) for j in range(width if 0 < width <= 2 * MAX_COLUMNS else 1)]
+
+
+def _needs_care(text: str, data: np.ndarray, delimiter: str) -> bool:
+    """Whether the text has what Arrow would misread: comments, padded quotes, or white space other than ASCII."""
+    if any(mark[0] in text and (text.startswith(mark) or f"\n{mark}" in text) for mark in ("#", "//", "```")):
+        return True
+    if delimiter == " ":
+        return '"' in text or not text.isascii()
+    after_space = '"' in text and (data[np.flatnonzero(data == ord('"')) - 1] == ord(" ")).any()
+    return bool(after_space and re.search(f'[\n{delimiter}] +"', "\n" + text))
+
+
+def _single_spaced(data: np.ndarray) -> np.ndarray:
+    """The bytes with one space between cells, and none at the ends of a line."""
+    data = np.where(data == ord("\t"), np.uint8(ord(" ")), data)
+    data = data[(data != ord(" ")) | (np.roll(data, 1) > ord(" "))]
+    return data[(data != ord(" ")) | (np.roll(data, -1) != ord("\n"))]

@@ -1,5 +1,6 @@
 """Keep the rows that are data, and line them up with their names."""
 
+import unicodedata
 from dataclasses import replace
 
 import numpy as np
@@ -8,13 +9,13 @@ import pyarrow.compute as pc
 
 from ..table import Message, TableError
 from .footers import footer_length
-from .grid import SAMPLE_ROWS, Grid, Row, commonest, flags, listing, matches
+from .grid import SAMPLE_ROWS, Grid, Row, commonest, flags, lengths, listing, matches
 from .kinds import Kind, column_kind, kinds_of
 
 
 def data_rows(header: Row | None, grid: Grid, notes: list[Message]) -> tuple[list[str], Grid]:
     """The columns' names, and a grid that has just those columns and only rows of data."""
-    names = [" ".join(name.split()) for name in header[1]] if header else []
+    names = [" ".join(unicodedata.normalize("NFC", name).split()) for name in header[1]] if header else []
     for unwanted in _rules, _headings:
         if len(grid):
             grid = _leave_out(grid, unwanted(grid, names), notes)
@@ -53,8 +54,9 @@ def _headings(grid: Grid, names: list[str]) -> np.ndarray:
     repeated = np.full(len(grid), any(names))
     for name, column in zip(names, grid.columns, strict=False):
         if name and repeated.any():
-            repeated &= flags(pc.equal(pc.utf8_lower(column), pc.utf8_lower(name)))
-    lone = (grid.counts == 1) & grid.filled[:, 0] & (np.median(grid.counts) > 1)
+            repeated &= lengths(column) >= len(name)
+            repeated[repeated] = flags(pc.equal(pc.utf8_lower(column.filter(repeated)), pc.utf8_lower(name)))
+    lone = (grid.counts == 1) & grid.filled[:, 0] & (np.mean(grid.counts > 1) >= 0.5)
     if lone.any():
         first = grid.columns[0]
         among_values = column_kind(kinds_of(first.filter(~lone)[:SAMPLE_ROWS])) >= Kind.NUMBER

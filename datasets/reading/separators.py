@@ -10,7 +10,7 @@ import pyarrow as pa
 from ..table import Message, TableError
 from .grid import SAMPLE_ROWS, commonest, matches
 from .kinds import Kind, kinds_of
-from .records import DELIMITERS, records
+from .records import DELIMITERS, Records
 
 # In order of preference: a tab or a semicolon is seldom part of a value, a comma or a space often is.
 SEPARATORS = {
@@ -23,17 +23,19 @@ SEPARATORS = {
     "aligned": Message("Two or more spaces"),
     "none": Message("None (one column)"),
 }
+LONGEST_VALUE = 40
 SAMPLE_CHARACTERS = 100_000
-SAMPLE_CELLS = 2_000
+SAMPLE_CELLS = 500
 
 _RUN_OF_NUMBERS = r"[-+.,\d]+(\s+[-+.,\d?]+)+"
 
 
 def find_separator(text: str) -> str:
     """The separator that cuts the first lines into the most even rows of the cleanest cells."""
-    end = text.find("\n", SAMPLE_CHARACTERS)
-    sample = text[: end if 0 < end < 4 * SAMPLE_CHARACTERS else 4 * SAMPLE_CHARACTERS]
-    candidates = [name for name in SEPARATORS if name != "none" and DELIMITERS.get(name, " ") in sample]
+    sample = text[:SAMPLE_CHARACTERS]
+    sample = sample[: sample.rfind("\n") + 1] or sample + "\n"
+    signs = {**DELIMITERS, "spaces": " ", "aligned": "  " if "  " in sample else "\t\t"}
+    candidates = [name for name in SEPARATORS if name != "none" and signs[name] in sample]
     scores = {name: _score(_first_rows(sample, name), name) for name in candidates}
     best = max(scores, key=scores.__getitem__, default="none")
     return best if scores.get(best, 0) > 0 and not _is_one_column_of_values(sample, best) else "none"
@@ -42,7 +44,12 @@ def find_separator(text: str) -> str:
 def _first_rows(sample: str, separator: str) -> list[list[str]]:
     rows: list[list[str]] = []
     with suppress(TableError):  # The sample may end inside a quoted cell.
-        rows.extend(islice((cells for _, cells in records(sample, separator, []) if cells), SAMPLE_ROWS))
+        rows.extend(
+            islice(
+                (cells for _, cells in Records(sample, separator).rows(len(sample)) if cells not in ([], [""])),
+                SAMPLE_ROWS,
+            )
+        )
     return rows
 
 
@@ -52,14 +59,16 @@ def _score(rows: list[list[str]], separator: str) -> float:
     if not split.any() or (split.mean() <= 0.5 and split[len(rows) // 2 :].mean() <= 0.5):
         return 0
     width = commonest(widths[split])
-    even = np.mean(widths == width)
-    cells = pa.array([cell.strip() for row in rows for cell in row][-SAMPLE_CELLS:])
+    even = np.mean(widths == width) - np.mean(widths > width) / 2  # Short rows are more usual than long ones.
+    cells = pa.array([cell.strip() for row in rows[-1 - SAMPLE_CELLS // width :] for cell in row])
     kinds = kinds_of(cells)
-    has_values = np.mean(kinds >= Kind.NUMBER) > 0.1
+    # A name over lines like "1 Main St" heads one column; a title would have a header under it.
+    one_name = not split[0] and any(word[:1].isdigit() for word in rows[1]) and separator not in DELIMITERS
+    has_values = np.mean(kinds >= Kind.NUMBER) > (0.4 if one_name else 0.1)
     by_spaces = separator not in DELIMITERS
     if not has_values and (even < 0.8 or widths[0] != width if by_spaces else even < 0.6 and not split[0]):
         return 0  # Phrases, one to a line.
-    uncut = r".*[\t;|,，].*" if by_spaces else rf".*[\t;|].*|.*\d,\S*,.*|{_RUN_OF_NUMBERS}"
+    uncut = r".*[\t;|,，].*" if by_spaces else r".*[\t;|].*|.*\d,\S*,.*"
     dirty = np.mean(matches(cells, f"{uncut}|{_RUN_OF_NUMBERS}") & (kinds == Kind.WORD))
     return float(split.mean() + even - dirty - 0.3 * by_spaces)
 
@@ -67,8 +76,8 @@ def _score(rows: list[list[str]], separator: str) -> float:
 def _is_one_column_of_values(sample: str, separator: str) -> bool:
     """Whether the separator only occurs inside values, as in 1,5 or 3 May 2020."""
     lines = [row[0].strip() for row in _first_rows(sample, "none")]
-    if len(lines) < 2 or re.search(r'"[^"\n]*"[^\n]', sample):
+    if len(lines) < 2 or min(map(len, lines[-5:])) > LONGEST_VALUE or re.search(r'"[^"\n]*"[^\n]', sample):
         return False
     kinds = kinds_of(pa.array(lines))
-    named = len(_first_rows(lines[0], separator)[0]) == 1 if lines[0] and not lines[0].startswith("#") else False
+    named = DELIMITERS.get(separator, " ") not in lines[0]
     return bool(np.mean(kinds[1:] == Kind.WORD) <= 0.1 if named else np.mean(kinds == Kind.DATE) >= 0.5)

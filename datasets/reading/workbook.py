@@ -7,20 +7,17 @@ from contextlib import closing, contextmanager
 from datetime import datetime, time
 from io import BytesIO
 from itertools import islice
-from typing import Any
+from typing import IO, Any
 from zipfile import ZipFile
 
 from ..table import Message, TableError
-from .grid import SAMPLE_ROWS, Grid, Row, grid_from_rows, listing
+from .grid import SAMPLE_ROWS, Grid, Row, grid_from_rows, listing, stack
 from .limits import (
-    MAX_CELLS,
     MAX_COLUMNS,
     MAX_UNPACKED_BYTES,
     MEGABYTE,
-    SPARE_ROWS,
     check_bytes,
     check_raw_size,
-    check_size,
     check_unpacked,
 )
 
@@ -28,6 +25,8 @@ MAX_EXPANSION = 100  # Real workbooks unpack to 5-30 times their size.
 LAST_ROW = 2**20
 
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_SHEET = re.compile(r"xl/worksheets/[^/]+")
+_NEVER_PARSED = re.compile(r"^xl/(media|embeddings|pivotCache|externalLinks|model)/|^xl/calcChain")
 _UNCOMPUTED = re.compile(rb"</f>(<v ?/>|<v></v>)?</c>")
 
 # openpyxl warns of the styles and extensions that it skips, none of which hold data.
@@ -56,7 +55,7 @@ def sheet_grid(data: bytes, name: str | None, decimal: str | None, notes: list[M
             )
         if len(sheets) > 1:
             notes.append(Message("Read the sheet “{sheet}”, out of: {sheets}.", sheet=name, sheets=listing(sheets)))
-        return grid_from_rows(_rows(sheets[name], decimal))
+        return stack([grid_from_rows(_rows(sheets[name], decimal))])
 
 
 @contextmanager
@@ -84,19 +83,24 @@ def _inspect(data: bytes, notes: list[Message]) -> None:
     with ZipFile(BytesIO(data)) as archive:
         limit = min(max(MAX_EXPANSION * len(data), 10 * MEGABYTE), MAX_UNPACKED_BYTES)
         check_unpacked(sum(part.file_size for part in archive.infolist()), limit)
-        for name in filter(re.compile(r"xl/worksheets/[^/]+").fullmatch, archive.namelist()):
-            rows = cells = 0
-            with archive.open(name) as part:
-                while chunk := part.read(MEGABYTE):
-                    rows += chunk.count(b"</v></c></row>") + chunk.count(b"</is></c></row>")
-                    cells += chunk.count(b"</v>") + chunk.count(b"</is>")
-                    check_raw_size(rows, 1)
-                    if cells > MAX_CELLS + SPARE_ROWS * MAX_COLUMNS:
-                        check_size(-(-cells // MAX_COLUMNS), MAX_COLUMNS)
-                    if b"</f>" in chunk and _UNCOMPUTED.search(chunk):
-                        notes.append(
-                            Message("Formulas with no saved result are gaps. Open the workbook and save it again.")
-                        )
+        for part in archive.infolist():
+            if _SHEET.fullmatch(part.filename):
+                with archive.open(part) as sheet:
+                    _inspect_sheet(sheet, notes)
+            elif not _NEVER_PARSED.search(part.filename):  # The other parts are held in memory whole.
+                check_unpacked(part.file_size, (100 if "sharedStrings" in part.filename else 20) * MEGABYTE)
+
+
+def _inspect_sheet(sheet: IO[bytes], notes: list[Message]) -> None:
+    rows = cells = in_row = 0
+    while chunk := sheet.read(MEGABYTE):
+        rows += chunk.count(b"</v></c></row>") + chunk.count(b"</is></c></row>")
+        cells += chunk.count(b"</v>") + chunk.count(b"</is>")
+        in_row = 0 if b"<row" in chunk else in_row + chunk.count(b"<c ") + chunk.count(b"<c>") + chunk.count(b"<c/")
+        check_raw_size(rows, in_row)
+        check_raw_size(cells // MAX_COLUMNS, MAX_COLUMNS)
+        if b"</f>" in chunk and _UNCOMPUTED.search(chunk):
+            notes.append(Message("Formulas with no saved result are gaps. Open the workbook and save it again."))
 
 
 def _promise(sheet: Any) -> tuple[bool, bool, bool]:
