@@ -147,10 +147,8 @@ def _assemble(search: Search, records: list[Record]) -> list[Tree]:
     parent = np.concatenate(parents) + (sizes.cumsum() - sizes)[depth - 1]
     parent[: sizes[0]] = -1
     stop = np.concatenate(stops)
-    tests = np.zeros((3, len(stop)))
-    tests[0] = -1
-    tests[:, stop == 0] = np.concatenate([found[:3] for found in splits], axis=1)
-    feature, threshold, gain = tests[0].astype(np.intp), tests[1], tests[2]
+    feature, threshold, gain, split = np.full(len(stop), -1), np.zeros(len(stop)), np.zeros(len(stop)), stop == 0
+    feature[split], threshold[split], gain[split], _ = map(np.concatenate, zip(*splits, strict=True))
     weight, value, impurity = map(np.concatenate, zip(*nodes, strict=True))
     together = Tree(
         search.columns.categorical, search.multiway, parent, np.concatenate(branch), depth, np.concatenate(n_samples),

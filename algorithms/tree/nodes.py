@@ -141,6 +141,20 @@ class Tree(Snapshot):
 
     def leaf_grid(self, xs: Array, ys: Array) -> Array:
         """(len(ys), len(xs)): the leaf at each point of an ascending grid, for one or two numeric features."""
+        return self._paint_blocks(xs, ys) if len(self) < 150 else self._sum_corners(xs, ys)
+
+    def _sum_corners(self, xs: Array, ys: Array) -> Array:
+        """All leaves at once: mark each box's corners with ± its number, and running sums fill it in."""
+        leaves = self.is_leaf.nonzero()[0]
+        bounds = np.full((2, len(leaves), 2), np.inf) * [[[-1]], [[1]]]
+        bounds[..., : len(self.categorical)] = np.take(self.boxes(), leaves, axis=1)
+        x, y = xs.searchsorted(bounds[..., 0], "right"), ys.searchsorted(bounds[..., 1], "right")
+        marks = np.zeros((len(ys) + 1, len(xs) + 1), dtype=np.intp)
+        corners, signs = y[:, None] * marks.shape[1] + x, np.array([[1, -1], [-1, 1]])
+        np.add.at(marks.ravel(), corners.ravel(), (signs[..., None] * leaves).ravel())
+        return marks.cumsum(axis=0).cumsum(axis=1)[:-1, :-1]
+
+    def _paint_blocks(self, xs: Array, ys: Array) -> Array:
         cuts = np.where(
             self.feature == 0, xs.searchsorted(self.threshold, "right"), ys.searchsorted(self.threshold, "right")
         )

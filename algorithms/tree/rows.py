@@ -86,6 +86,6 @@ class Level(NamedTuple):
         order = (keys & ((1 << entry_bits) - 1)).astype(np.intp, copy=False)
         keys >>= entry_bits
         ends_run = np.empty(keys.shape, dtype=bool)
+        np.not_equal(keys.ravel()[:-1], keys.ravel()[1:], out=ends_run.ravel()[:-1])
         ends_run[:, -1] = True
-        np.not_equal(keys[:, :-1], keys[:, 1:], out=ends_run[:, :-1])
         return order, ends_run

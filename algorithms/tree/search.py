@@ -17,7 +17,6 @@ from .rows import ROUNDING, Columns, Level
 TIE = 1e-10
 # Features are searched a few at a time, about this many numbers, to bound memory and stay in the CPU's cache.
 BATCH = 60_000
-NEIGHBOURS = np.array([[0], [1]])
 # glibc hands freed arrays back to the system, and paging them in again took a third of the search's time.
 # Once it has seen a large array freed, it keeps the smaller ones.
 np.empty(2_000_000)
@@ -74,7 +73,7 @@ class Search:
         order, ends_run = level.sorted_by(columns, features)
         counts = level.counts
         ends = counts.cumsum()
-        starts = ends - counts
+        starts, last = ends - counts, ends - 1
 
         # One more statistic counts the rows, where a branch could otherwise be too small or empty.
         n_statistics = len(statistics)
@@ -85,26 +84,27 @@ class Search:
         if columns.has_gaps:
             ordered *= ~np.isnan(columns.values[_spread(features, counts), level.row[order]])
 
-        running = np.empty((*ordered.shape[:2], len(level.row) + 1))
-        running[:, :, 0] = 0
-        ordered.cumsum(axis=2, out=running[:, :, 1:])
-        before = running.take(starts, axis=2)
-        whole = running.take(ends, axis=2) - before
-        left = running[:, :, 1:] - before.repeat(counts, axis=2)
+        # The running sums, less what belongs to earlier nodes, are the left branches.
+        left = ordered.cumsum(axis=2, out=ordered)
+        before = left.take(starts - 1, axis=2)
+        before[:, :, 0] = 0
+        left -= before.repeat(counts, axis=2)
+        whole = left.take(last, axis=2)
         if columns.has_categories:
             categorical = _spread(columns.categorical[features], counts)
-            left = np.where(categorical, _sums_within_runs(running, ends_run), left)
+            left = np.where(categorical, _sums_within_runs(left, ends_run, starts), left)
         right = whole.repeat(counts, axis=2)
         right -= left
 
         left_cost = cost_of(left[:n_statistics])
-        cost = left_cost + cost_of(right[:n_statistics])
+        cost = cost_of(right[:n_statistics])
+        cost += left_cost
         if counting:
             enough = self.min_samples_leaf - ROUNDING
             allowed = ends_run & (left[-1] >= enough) & (right[-1] >= enough)
         else:
             allowed = ends_run
-            allowed[:, ends - 1] = False
+            allowed[:, last] = False
 
         def over_branches(of_left: Array) -> Array:
             """The sum over a branch per category, for which each run of equal values is a branch."""
@@ -139,14 +139,15 @@ class Search:
         gain[np.abs(gain) < gain_tie] = 0
         score = gain if cuts.split_info is None else gain / np.maximum(cuts.split_info.take(first), TIE)
         winner = (score >= np.maximum.reduce(score) - score_tie).argmax(axis=0)
-        won = winner, np.arange(len(winner))
-        feature = features.take(winner) if features.shape[1] == 1 else features[won]
-        return Splits(feature, self.thresholds(level, feature, cuts, first[won]), gain[won], score[won])
+        won = winner * len(winner) + np.arange(len(winner))
+        feature = features.take(winner if features.shape[1] == 1 else won)
+        return Splits(feature, self.thresholds(level, feature, cuts, first.take(won)), gain.take(won), score.take(won))
 
     def thresholds(self, level: Level, features: Array, cuts: Cuts, positions: Array) -> Array:
         """Halfway from the value at each flat position to the next value; for a category, itself."""
-        pair = self.columns.values[features, level.row[cuts.order.take(positions + NEIGHBOURS, mode="clip")]]
-        below, above = pair[0], pair[1]
+        column, values = features * self.columns.n_rows, self.columns.values
+        below = values.take(column + level.row[cuts.order.take(positions)])
+        above = values.take(column + level.row[cuts.order.take(positions + 1, mode="clip")])
         middle = 0.5 * below + 0.5 * above
         between = middle < above  # not so for neighbouring floats
         if self.columns.has_categories:
@@ -158,8 +159,9 @@ def _spread(per_node: Array, counts: Array) -> Array:
     return per_node if per_node.shape[1] == 1 else per_node.repeat(counts, axis=1)
 
 
-def _sums_within_runs(running: Array, ends_run: Array) -> Array:
+def _sums_within_runs(running: Array, ends_run: Array, starts: Array) -> Array:
     """Running sums that start again with each new value: at the end of a run, the sums of one category."""
-    begins_run = np.roll(ends_run, 1, axis=1)
-    run_start = np.maximum.accumulate(begins_run * np.arange(ends_run.shape[1]), axis=1)
-    return running[:, :, 1:] - running[:, np.arange(len(ends_run))[:, None], run_start]
+    earlier = np.roll(running, 1, axis=2)
+    earlier[:, :, starts] = 0
+    run_start = np.maximum.accumulate(np.roll(ends_run, 1, axis=1) * np.arange(ends_run.shape[1]), axis=1)
+    return running - np.take_along_axis(earlier, run_start[None], axis=2)
