@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from ..table import Message
-from .grid import SAMPLE_ROWS, Grid
+from .grid import SAMPLE_ROWS, Grid, matches
 from .kinds import Kind, column_kind, kinds_of
 from .numbers import evident_mark, parse_numbers
 
@@ -21,16 +21,28 @@ _REMARK = re.compile(
 )
 
 
-def footer_length(grid: Grid, notes: list[Message]) -> int:
+def footer_length(grid: Grid) -> int:
     """How many of the last rows are not data."""
     counts = grid.counts
     usual = np.median(counts[: max(1, min(len(grid) // 2, SAMPLE_ROWS))])
     end = len(grid)
     while end > max(1, len(grid) - MAX_FOOTER_ROWS) and (
-        _is_remark(grid, end - 1, counts, usual) or _is_total(grid, end - 1, notes)
+        _is_remark(grid, end - 1, counts, usual) or _is_total(grid, end - 1)
     ):
         end -= 1
     return len(grid) - end
+
+
+def note_totals(grid: Grid, notes: list[Message]) -> None:
+    """Point out a row that is kept, though its label is that of a total."""
+    if len(rows := np.flatnonzero(matches(grid.columns[0], "(grand )?totals?:?|合计|总计"))):
+        notes.append(
+            Message(
+                "Line {line} is kept as data: “{text}”. If it is a total of other rows, delete it from the file.",
+                line=int(grid.lines[rows[0]]),
+                text=grid.quote(int(rows[0])),
+            )
+        )
 
 
 def _is_remark(grid: Grid, row: int, counts: np.ndarray, usual: float) -> bool:
@@ -50,7 +62,7 @@ def _is_remark(grid: Grid, row: int, counts: np.ndarray, usual: float) -> bool:
     return bool(set_apart or sentence)
 
 
-def _is_total(grid: Grid, row: int, notes: list[Message]) -> bool:
+def _is_total(grid: Grid, row: int) -> bool:
     """Whether the row sums up those above. The word is not proof: "Total" is a firm and "Average" a grade."""
     cells = grid.row(row)
     position = int(grid.filled[row].argmax())
@@ -60,15 +72,6 @@ def _is_total(grid: Grid, row: int, notes: list[Message]) -> bool:
     above = grid.columns[position][:row]
     if column_kind(kinds_of(above[:SAMPLE_ROWS])) >= Kind.NUMBER or any(_sums_up(grid, row, averages=True)):
         return above.index(cells[position]).as_py() < 0 or cells[position].lower() not in ("average", "mean")
-    if above.index(cells[position]).as_py() < 0:
-        notes.append(
-            Message(
-                "Line {line} is kept as data, since it does not add up the rows above: “{text}”. If it is a total, "
-                "delete it.",
-                line=int(grid.lines[row]),
-                text=grid.quote(row),
-            )
-        )
     return False
 
 

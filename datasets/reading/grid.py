@@ -46,6 +46,11 @@ class Grid:
     def row(self, index: int) -> list[str]:
         return [column[index].as_py() for column in self.columns]
 
+    def after_blank(self) -> np.ndarray:
+        """Which rows stand further below the row before them than is the least in this file."""
+        steps = np.diff(self.lines)
+        return np.append(False, steps > steps.min(initial=self.lines[-1]))
+
     def select(self, rows: slice | np.ndarray) -> Self:
         """The rows in a slice or under a mask."""
         if isinstance(rows, np.ndarray) and rows.all():
@@ -75,6 +80,11 @@ def stack(blocks: Iterable[Grid]) -> Grid:
         raise TableError(Message("The file is empty."))
     grid = Grid(columns, np.concatenate([block.lines for block in kept]), np.concatenate([b.widths for b in kept]))
     return grid.select(grid.counts > 0)
+
+
+def note_empty_rows(grid: Grid, notes: list[Message], other_lines: int = 0) -> None:
+    if grid.lines[-1] > len(grid) + other_lines:
+        notes.append(Message("Empty rows are left out."))
 
 
 def _trim(cells: pa.Array) -> pa.Array:

@@ -18,7 +18,7 @@ class Top:
     def __init__(self, grid: Grid) -> None:
         grid = grid.select(slice(SAMPLE_ROWS))
         cells = pa.concat_arrays(grid.columns)
-        self.lines = grid.lines
+        self.after_blank = grid.after_blank()
         self.cells = cells.to_numpy(zero_copy_only=False).reshape(-1, len(grid)).T
         self.kinds = kinds_of(cells).reshape(-1, len(grid)).T
         self.counts = grid.counts
@@ -30,7 +30,7 @@ class Top:
         self.clashing = (self.kinds != self.column_kinds) & self.valued & (self.kinds != Kind.GAP)
 
     def __len__(self) -> int:
-        return len(self.lines)
+        return len(self.cells)
 
     def is_title(self, row: int) -> bool:
         """Whether the row is too bare to be the header or the first of the data."""
@@ -71,6 +71,12 @@ class Top:
             years_below = sum(bool(re.fullmatch(r"(19|20)\d\d", cell)) for cell in below)
             in_order = (steps > 0).all() or (steps < 0).all()
             return bool(in_order and (years_below <= len(below) / 2 or (len(steps) > 2 and len(set(steps)) == 1)))
+        # Wavelengths or doses over measurements, if they are many or stand beside the name of a column of labels.
+        rising = len(numbers) > 2 and (steps > 0).all() and sum(map(str.isdigit, below)) < len(below) / 2
+        labels = [self.cells[row + 1 :, j] for j in np.flatnonzero(self.column_kinds == Kind.WORD)]
+        named = any(len(set(cells)) < len(cells) for cells in labels) and not self._recurs(row)
+        if rising and (len(numbers) >= 10 or (len(set(steps)) == 1 and named)):
+            return True
         if len(numbers) < 2 or (steps != 1).any():
             return False
         whole_below = all(cell.isdigit() for cell in below)
@@ -88,6 +94,8 @@ def find_header(grid: Grid, chosen: int | None, notes: list[Message]) -> tuple[R
     else:
         start = _first_data_row(top)
         header = _commented_header(grid, start) if chosen is None else None
+        if chosen is None and start and not top.after_blank[start]:
+            _check_not_names(grid, top, start - 1)
     if header:
         notes.append(Message("Line {line} names the columns.", line=header[0]))
     else:
@@ -123,19 +131,18 @@ def _header_row(top: Top) -> int | None:
         return first if top.is_names(first) else None
     best, values = None, 0
     for row in range(len(top)):
-        after_blank = row > 0 and top.lines[row] > top.lines[row - 1] + 1
         if top.is_title(row):
             continue
         if not top.is_names(row):
             values += 1
             if values > MAX_PREAMBLE_VALUES:
                 break
-        elif _outranks(top, row, best, after_blank, values > 0):
+        elif _outranks(top, row, best, values > 0):
             best = row
     return best
 
 
-def _outranks(top: Top, row: int, best: int | None, after_blank: bool, below_values: bool) -> bool:
+def _outranks(top: Top, row: int, best: int | None, below_values: bool) -> bool:
     if best is None and not below_values:
         return True
     if best is not None and (top.cells[row] == top.cells[best]).all():
@@ -143,20 +150,35 @@ def _outranks(top: Top, row: int, best: int | None, after_blank: bool, below_val
     lead = top.counts[row] - top.counts[:row].max()
     clear = top.numbers_are_names(row) if top.fitting[row].any() else top.clashing[row].any()
     data_follows = row + 1 < len(top) and top.fitting[row + 1].any()
-    double_spaced = (np.diff(top.lines) > 1).all()
+    details_above = (top.kinds[:row, 0] <= Kind.WORD).all()  # "Year, 2020", and not another table's rows.
     if lead > 0 or top.cells.shape[1] == 1:
         return bool(clear and (lead > 0 or not below_values))
-    return bool(clear and lead == 0 and after_blank and data_follows and not double_spaced)
+    return bool(clear and lead == 0 and top.after_blank[row] and data_follows and details_above)
 
 
 def _after_preamble(top: Top) -> int:
     """The first full row, if a blank line parts it from the barer ones above; otherwise 0."""
     row = int(np.argmax(top.counts >= top.usual_count))
-    return row if row and top.lines[row] - top.lines[row - 1] > np.diff(top.lines).min() else 0
+    return row if top.after_blank[row] else 0
 
 
 def _first_data_row(top: Top) -> int:
     return next((row for row in range(len(top)) if top.fitting[row].any() or not top.is_title(row)), 0)
+
+
+def _check_not_names(grid: Grid, top: Top, row: int) -> None:
+    """A few words right above much longer rows are more likely a header that does not fit than a title."""
+    if grid.separator in ("comma", "semicolon", "tab") and (top.kinds[row] == Kind.WORD).sum() == grid.widths[row] > 1:
+        raise TableError(
+            Message(
+                "Line {line} has {count} names, but the next line has {cells} cells: “{text}”. Put quotation marks "
+                "around values that hold the separator, or choose “no header” if that line is a title.",
+                line=int(grid.lines[row]),
+                count=int(grid.widths[row]),
+                cells=int(grid.widths[row + 1]),
+                text=grid.quote(row + 1),
+            )
+        )
 
 
 def _commented_header(grid: Grid, start: int) -> Row | None:

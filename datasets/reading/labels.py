@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..table import Message
+from ..writing import FORMULA
 from .grid import characters, flags, listing, matches
 from .kinds import GAPS
 
@@ -18,16 +19,33 @@ def read_labels(cells: pa.Array, name: str, notes: list[Message]) -> pd.Categori
     encoded = cells.dictionary_encode()
     spellings, codes = encoded.dictionary, encoded.indices.to_numpy()
     gap = _gaps(spellings, name, notes)
-    labels = pc.if_else(pa.array(gap), None, spellings)
-    if characters(spellings).min(initial=0) < 0:  # Beyond ASCII, the same text has several encodings.
-        plain = [label and unicodedata.normalize("NFC", label).replace("\xa0", " ") for label in labels.to_pylist()]
-        labels = pa.array(plain, pa.string())
+    labels = as_typed(pc.if_else(pa.array(gap), None, spellings), notes)
     if len(labels) <= MAX_LABELS:
         labels = _unify(labels, np.bincount(codes), name, notes)
-    ranks = np.where(gap, -1, pc.rank(labels, tiebreaker="dense").to_numpy().astype(int) - 1)
-    members = np.zeros(ranks.max() + 1, int)
-    members[ranks[~gap]] = np.flatnonzero(~gap)
-    return pd.Categorical.from_codes(ranks[codes], pd.Index(labels.take(members).to_pandas(), dtype="str"))
+        categories = pc.unique(labels).drop_null().sort()
+        codes = pc.index_in(labels, categories).fill_null(-1).to_numpy()[codes]
+    elif labels.equals(spellings):  # Names or ids stay in the file's order: sorting them costs more than reading.
+        categories = labels
+    else:
+        joined = labels.dictionary_encode()
+        categories, codes = joined.dictionary, joined.indices.fill_null(-1).to_numpy()[codes]
+    return pd.Categorical.from_codes(codes, pd.Index(categories.to_pandas(), dtype="str"))
+
+
+def as_typed(texts: pa.Array, notes: list[Message]) -> pa.Array:
+    """Undo what saving did to the text: other encodings of the same letters, and protective apostrophes."""
+    if characters(texts).min(initial=0) < 0:
+        plain = [text and unicodedata.normalize("NFC", text).replace("\xa0", " ") for text in texts.to_pylist()]
+        texts = pa.array(plain, pa.string())
+    if not pc.starts_with(texts, "'").true_count:
+        return texts
+    if matches(texts.drop_null(), "'[^']+'|").all():
+        notes.append(Message("Single quotation marks around text are removed."))
+        return pc.utf8_trim(texts, "'")
+    guarded = pc.match_substring_regex(texts, f"^'(?:{FORMULA.pattern})")
+    if guarded.true_count:
+        notes.append(Message("The apostrophes that keep a spreadsheet from running text as a formula are removed."))
+    return pc.if_else(guarded, pc.utf8_slice_codeunits(texts, 1), texts)
 
 
 def note_gap_marks(marks: list[str], notes: list[Message]) -> None:

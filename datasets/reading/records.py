@@ -19,6 +19,7 @@ MAX_COMMENTS = 1_000  # Later ones are skipped as well, but not kept.
 
 _COMMENT = re.compile(r"#+ +(?![ ,;|]|of\b)|##+(?![#,;\t|])|// |```")
 _WORD = re.compile(r'"((?:[^"]|"")*+)"(?!\S)|(\S+)')
+_TAB_QUOTE = re.compile(r'"(?<![^\t\n]")((?:[^"]++|"")*+" *(?=[\t\n]))?')
 _GAP = re.compile(r"\s{2,}|\t")
 
 
@@ -28,6 +29,9 @@ class Records:
     def __init__(self, text: str, separator: str) -> None:
         self.text, self.separator = text, separator
         self.position, self.line = 0, 1
+        # Much tab-separated text is written with no quoting, and then a cell may start with a quotation mark.
+        self.quoted = separator != "tab" or '"' not in text or all(cell[1] for cell in _TAB_QUOTE.finditer(text))
+        self.other_lines = 0  # Comments, and the lines that continue a row.
         self.first_multiline: int | None = None
         self.comments: list[tuple[int, str]] = []
 
@@ -36,7 +40,7 @@ class Records:
         while self.position < len(self.text):
             size = min(BLOCK, len(self.text) - self.position - EDGE) if self.position else EDGE
             end = self.text.find("\n", self.position + max(size, EDGE)) + 1 or len(self.text)
-            if block := _regular_block(self.text[self.position : end], self.separator, self.line):
+            if block := _regular_block(self.text[self.position : end], self.separator, self.line, self.quoted):
                 self.position, self.line = end, self.line + len(block)
                 yield block
             else:
@@ -46,9 +50,13 @@ class Records:
         """The rows that start before a position, each with its first line."""
         held: list[str] = []  # The lines of the row that is being read.
         lines, delimiter = self._lines(end, held), DELIMITERS.get(self.separator)
-        split = (split_line(line, self.separator) for line in lines)
+        split: Iterator[list[str]] = (split_line(line, self.separator) for line in lines)
+        if delimiter:
+            split = csv.reader(
+                lines, delimiter=delimiter, skipinitialspace=True, quotechar='"' if self.quoted else None
+            )
         try:
-            for cells in csv.reader(lines, delimiter=delimiter, skipinitialspace=True) if delimiter else split:
+            for cells in split:
                 if len(held) > 1 or (delimiter and cells and cells[-1].endswith("\n")):
                     # A quote left open would swallow the rows below it.
                     next(csv.reader(held, delimiter=delimiter or " ", skipinitialspace=True, strict=True))
@@ -65,7 +73,9 @@ class Records:
             line = text[start : self.position]
             check_lines(self.line)
             self.line += 1
-            if held or not (mark := _COMMENT.match(line)):
+            mark = None if held else _COMMENT.match(line)
+            self.other_lines += bool(held or mark)
+            if not mark:
                 held.append(line)
                 yield line
             elif len(self.comments) < MAX_COMMENTS:
@@ -98,7 +108,7 @@ def _broken_row(line: int, held: list[str]) -> Message:
     )
 
 
-def _regular_block(text: str, separator: str, line: int) -> Grid | None:
+def _regular_block(text: str, separator: str, line: int, quoted: bool) -> Grid | None:
     """The rows of a block, if every line of it is one row of the same length."""
     delimiter = " " if separator == "spaces" else DELIMITERS.get(separator, "")
     if len(text) < 2 * EDGE or not delimiter or not delimiter.isascii():
@@ -114,7 +124,7 @@ def _regular_block(text: str, separator: str, line: int) -> Grid | None:
             pyarrow.csv.ReadOptions(
                 column_names=(names := _names(text, separator)), use_threads=False, block_size=2**30
             ),
-            pyarrow.csv.ParseOptions(delimiter=delimiter, newlines_in_values=True),
+            pyarrow.csv.ParseOptions(delimiter=delimiter, quote_char=quoted and '"', newlines_in_values=True),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
         )
     except pa.ArrowInvalid:

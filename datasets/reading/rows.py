@@ -1,6 +1,5 @@
 """Keep the rows that are data, and line them up with their names."""
 
-import unicodedata
 from dataclasses import replace
 
 import numpy as np
@@ -8,23 +7,27 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..table import Message, TableError
-from .footers import footer_length
+from .footers import footer_length, note_totals
 from .grid import SAMPLE_ROWS, Grid, Row, commonest, flags, lengths, listing, matches
 from .kinds import Kind, column_kind, kinds_of
+from .labels import as_typed
 
 
 def data_rows(header: Row | None, grid: Grid, notes: list[Message]) -> tuple[list[str], Grid]:
     """The columns' names, and a grid that has just those columns and only rows of data."""
-    names = [" ".join(unicodedata.normalize("NFC", name).split()) for name in header[1]] if header else []
-    for unwanted in _rules, _headings:
+    names = header[1] if header else []
+    for unwanted in _rules, _headings, _subtotals:
         if len(grid):
             grid = _leave_out(grid, unwanted(grid, names), notes)
     if not len(grid):
         raise TableError(
             Message("The file has column names but no rows of data. If that line is data, choose “no header”.")
         )
-    grid = _leave_out(grid, np.arange(len(grid)) >= len(grid) - footer_length(grid, notes), notes)
+    grid = _leave_out(grid, np.arange(len(grid)) >= len(grid) - footer_length(grid), notes)
+    note_totals(grid, notes)
+    _check_one_table(grid)
     names, grid = _align(names, grid, notes)
+    names = [" ".join(name.split()) for name in as_typed(pa.array(names, pa.string()), notes).to_pylist()]
     return _name_columns(names, grid, notes)
 
 
@@ -63,6 +66,32 @@ def _headings(grid: Grid, names: list[str]) -> np.ndarray:
         out_of_place = among_values | np.append(repeated[1:], False) | (matches(first, "#.*") & (grid.widths == 1))
         lone[lone] = out_of_place[lone] & (kinds_of(first.filter(lone)) == Kind.WORD)
     return repeated | lone
+
+
+def _subtotals(grid: Grid, names: list[str]) -> np.ndarray:
+    return matches(grid.columns[0], "sub-?total:?|zwischensumme|小计")
+
+
+def _check_one_table(grid: Grid) -> None:
+    """Refuse new names after a blank line: the rows under them would land in the wrong columns."""
+    starts = np.flatnonzero(grid.after_blank()[:-1] & (grid.counts[:-1] > 1))[:SAMPLE_ROWS]
+    if not len(starts):
+        return
+    rows = np.concatenate([starts - 1, starts, starts + 1])
+    kinds = kinds_of(pa.concat_arrays([column.take(rows) for column in grid.columns]))
+    above, names, below = kinds.reshape(len(grid.columns), 3, -1).transpose(1, 0, 2)
+    replaced = (above >= Kind.NUMBER) & (names == Kind.WORD)
+    new = (replaced.sum(axis=0) > 1) & (names <= Kind.WORD).all(axis=0) & (below >= Kind.NUMBER).any(axis=0)
+    if new.any():
+        row = int(starts[new.argmax()])
+        raise TableError(
+            Message(
+                "A second table starts on line {line}: “{text}”. Keep one table to a file, or choose that line as "
+                "the header.",
+                line=int(grid.lines[row]),
+                text=grid.quote(row),
+            )
+        )
 
 
 def _align(names: list[str], grid: Grid, notes: list[Message]) -> tuple[list[str], Grid]:

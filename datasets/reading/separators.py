@@ -23,6 +23,8 @@ SEPARATORS = {
     "aligned": Message("Two or more spaces"),
     "none": Message("None (one column)"),
 }
+PERFECT = 2  # The score when every row is split, all alike, into clean cells.
+SPACE_HANDICAP = 0.3
 LONGEST_VALUE = 40
 SAMPLE_CHARACTERS = 100_000
 SAMPLE_CELLS = 500
@@ -36,9 +38,15 @@ def find_separator(text: str) -> str:
     sample = sample[: sample.rfind("\n") + 1] or sample + "\n"
     signs = {**DELIMITERS, "spaces": " ", "aligned": "  " if "  " in sample else "\t\t"}
     candidates = [name for name in SEPARATORS if name != "none" and signs[name] in sample]
-    scores = {name: _score(_first_rows(sample, name), name) for name in candidates}
-    best = max(scores, key=scores.__getitem__, default="none")
-    return best if scores.get(best, 0) > 0 and not _is_one_column_of_values(sample, best) else "none"
+    best, best_score = "none", 0.0
+    for name in candidates:
+        handicap = 0 if name in DELIMITERS else SPACE_HANDICAP
+        if (
+            best_score < PERFECT - handicap
+            and (score := _score(_first_rows(sample, name), name) - handicap) > best_score
+        ):
+            best, best_score = name, score
+    return "none" if best == "none" or _is_one_column_of_values(sample, best) else best
 
 
 def _first_rows(sample: str, separator: str) -> list[list[str]]:
@@ -70,7 +78,7 @@ def _score(rows: list[list[str]], separator: str) -> float:
         return 0  # Phrases, one to a line.
     uncut = r".*[\t;|,，].*" if by_spaces else r".*[\t;|].*|.*\d,\S*,.*"
     dirty = np.mean(matches(cells, f"{uncut}|{_RUN_OF_NUMBERS}") & (kinds == Kind.WORD))
-    return float(split.mean() + even - dirty - 0.3 * by_spaces)
+    return float(split.mean() + even - dirty)
 
 
 def _is_one_column_of_values(sample: str, separator: str) -> bool:

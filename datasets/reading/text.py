@@ -6,7 +6,7 @@ from dataclasses import replace
 import charset_normalizer
 
 from ..table import Message, TableError
-from .grid import Grid, listing, stack
+from .grid import Grid, listing, note_empty_rows, stack
 from .records import DELIMITERS, Records, split_line
 from .separators import SEPARATORS, find_separator
 
@@ -28,6 +28,9 @@ def text_grid(data: bytes, separator: str | None, notes: list[Message]) -> Grid:
     grid = stack(records.blocks())
     if lines := [line for line, _ in records.comments]:
         notes.append(Message("Lines read as comments, not as rows: {lines}.", lines=listing(lines)))
+    note_empty_rows(grid, notes, records.other_lines)
+    if not records.quoted:
+        notes.append(Message("Quotation marks are read as part of the text, since they do not enclose whole cells."))
     if line := records.first_multiline:
         notes.append(
             Message("The first row whose quoted text runs over several lines starts on line {line}.", line=line)
@@ -44,8 +47,10 @@ def _decode(data: bytes, notes: list[Message]) -> str:
         raise TableError(
             Message("This file is neither readable text nor an .xlsx workbook. Save the table as CSV (UTF-8) or .xlsx.")
         )
-    if _MARKUP.match(text[:1_000]):
-        raise TableError(Message("This file holds JSON or markup, not a table. Save the table as CSV or .xlsx."))
+    if _MARKUP.match(start) or "\n@attribute " in start.lower():
+        raise TableError(
+            Message("This file holds JSON, ARFF or markup, not a plain table. Save the table as CSV or .xlsx.")
+        )
     notes.append(Message("The text is encoded as {encoding}.", encoding=match.encoding.upper().replace("_", "-")))
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")

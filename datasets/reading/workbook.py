@@ -11,7 +11,7 @@ from typing import IO, Any
 from zipfile import ZipFile
 
 from ..table import Message, TableError
-from .grid import SAMPLE_ROWS, Grid, Row, grid_from_rows, listing, stack
+from .grid import SAMPLE_ROWS, Grid, Row, grid_from_rows, listing, note_empty_rows, stack
 from .limits import (
     MAX_COLUMNS,
     MAX_UNPACKED_BYTES,
@@ -55,7 +55,9 @@ def sheet_grid(data: bytes, name: str | None, decimal: str | None, notes: list[M
             )
         if len(sheets) > 1:
             notes.append(Message("Read the sheet “{sheet}”, out of: {sheets}.", sheet=name, sheets=listing(sheets)))
-        return stack([grid_from_rows(_rows(sheets[name], decimal))])
+        grid = stack([grid_from_rows(_rows(sheets[name], decimal))])
+    note_empty_rows(grid, notes)
+    return grid
 
 
 @contextmanager

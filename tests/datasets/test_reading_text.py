@@ -5,6 +5,7 @@ import pytest
 
 from datasets.reading import read_table, retype
 from datasets.table import TableError
+from datasets.writing import to_csv
 
 CLEAN = "name,size,price\nAnn Lee,1,1.5\nBob,2,-2.25\nCy,4,1200.5\n"
 VALUES = {"name": ["Ann Lee", "Bob", "Cy"], "size": [1, 2, 4], "price": [1.5, -2.25, 1200.5]}
@@ -63,6 +64,8 @@ SAME = {
     "unlabelled total": CLEAN + ",7,1199.75\n",
     "total, mean and source": CLEAN + "Total,7,\nMean,2.333,\n\nSource: the shop,,\n",
     "remark": CLEAN + "\nPrices may change\n",
+    "subtotal": CLEAN.replace("Cy", "Subtotal,3,-0.75\nCy") + "Total,7,1199.75",
+    "single quotes": "'name','size','price'\n'Ann Lee',1,1.5\n'Bob',2,-2.25\n'Cy',4,1200.5",
     "row count": CLEAN + "(3 rows)\n",
     "end-of-file mark": CLEAN + "\x1a",
     "nul": CLEAN.replace("Bob", "Bob\0"),
@@ -118,6 +121,12 @@ LAYOUTS = {
     "a firm called Total": ("k,v\nBP,1\nEni,2\nTotal,9", {"k": ["BP", "Eni", "Total"], "v": [1, 2, 9]}),
     "a grade called Average": ("k,v\nGood,3\nPoor,1\nAverage,2", {"k": ["Good", "Poor", "Average"], "v": [3, 1, 2]}),
     "quoted newline": ('k,v\n"a\n# b, ""c""",1\nd,2', {"k": ['a\n# b, "c"', "d"], "v": [1, 2]}),
+    "tabs with no quoting": ('a\tHi\nb\t"Win\na\t"So" no', numbered(["a", "b", "a"], ["Hi", '"Win', '"So" no'])),
+    "tabs with quoting": ('k\tv\n"a\tb"\t1\n"c\n""d"""\t2', {"k": ["a\tb", 'c\n"d"'], "v": [1, 2]}),
+    "wavelengths": (
+        "4,6,8,y\n.1,.2,.3,a\n.1,.2,.3,a",
+        {"4": [0.1] * 2, "6": [0.2] * 2, "8": [0.3] * 2, "y": ["a"] * 2},
+    ),
     "inches": ('k,v\n5" nail,1\n6" nail,2', {"k": ['5" nail', '6" nail'], "v": [1, 2]}),
     "semicolons in cells": ("k,v\na;b,1\nc;d,2", {"k": ["a;b", "c;d"], "v": [1, 2]}),
     "commas in cells": ("k;v\na, b;1\nc, d;2", {"k": ["a, b", "c, d"], "v": [1, 2]}),
@@ -242,6 +251,17 @@ def test_labels_take_their_most_frequent_spelling():
     assert "FIRE → fire" in notes
 
 
+def test_a_download_reads_back_as_it_was():
+    values = {"=a": ["=1+1", "-x", "'@b", "'plain"], "n": [-1.5, 0.123, None, 1e300]}
+    assert read(to_csv(pd.DataFrame(values)))[0] == values
+
+
+@pytest.mark.parametrize("gaps", [0, 1])
+def test_ids_that_differ_in_letter_case_stay_apart(gaps):
+    ids = [f"{letter}{number}" for number in range(600) for letter in "aA"]
+    assert column(*["?"] * gaps, *ids)[0] == [None] * gaps + ids
+
+
 def test_types():
     frame = read_table(b"a,b,c,d\n1,y,2020-01-01,\n2,x,2020-01-02,", "test").frame
     assert list(frame.dtypes.astype(str)) == ["float64", "category", "datetime64[us]", "float64"]
@@ -253,6 +273,8 @@ def test_types():
     [
         (SAME["title"], "above the table: 1 (“Prices, by name”)"),
         (SAME["total"], "5 (“Total, 7, 1199.75”)"),
+        ("x\n1\n\n2\n3", "Empty rows are left out"),
+        ("k,v\nTotal,3\na,1\nb,2", "Line 2 is kept as data"),
         (SAME["units"], "Line 2 is left out as units"),
         (SAME["comments"], "comments, not as rows: 1"),
         (SAME["decimal commas"], "Semicolon. Line 1 names the columns. Decimal mark: Comma"),
@@ -294,6 +316,9 @@ def test_overrides():
         (b"a,b\n1,2\n3,4,5\n6,7", {}, "Line 3 has 3 cells, not 2"),
         (b'a,b\n"x,1\ny,2\n"z",3', {}, "Line 2 opens a quotation mark"),
         (b'a,b\n1,2\n3,"4', {}, "Line 3 opens a quotation mark"),
+        (b"a,b\n1,5,2,5\n3,5,4,5", {}, "Line 1 has 2 names, but the next line has 4"),
+        (b"x,y\n1,2\n3,4\n\nu,v\n5,6\n7,8", {}, "second table starts on line 5"),
+        (b"@relation r\n@attribute a real\n@data\n1", {}, "ARFF"),
         (b"a,b\n1,2", {"header_row": 9}, "line 9"),
         (b"a,b\n1,2", {"separator": "x"}, "not one of"),
     ],
