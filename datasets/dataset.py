@@ -28,6 +28,7 @@ class Dataset:
     notes: tuple[Message, ...]
     raw: np.ndarray  # X before filling and encoding: a column for each source, with codes and NaN
     transform: Transform  # raw rows to rows of X, as learnt from the training rows
+    limits: tuple[tuple[float, float], ...] = ()  # fixed ranges for the axes, as drawn points need; else they fit X
 
     @property
     def X_train(self) -> np.ndarray:
