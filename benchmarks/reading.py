@@ -19,6 +19,8 @@ SIZES = (1_000, 10_000, 100_000)
 # Each kind of file, with the options that pandas must be told and `read_table` has to find out.
 KINDS: dict[str, dict[str, Any]] = {
     "numbers": {},
+    "whole numbers": {},
+    "labels": {},
     "mixed": {"na_values": "?", "parse_dates": ["x3"]},
     "decimal commas": {"sep": ";", "decimal": ","},
     "title above": {"skiprows": 2},
@@ -28,6 +30,10 @@ KINDS: dict[str, dict[str, Any]] = {
 
 def make_file(kind: str, rows: int, rng: np.random.Generator) -> bytes:
     frame = pd.DataFrame(rng.normal(50, 20, (rows, COLUMNS)).round(4)).add_prefix("x")
+    if kind == "whole numbers":
+        frame = frame.astype(int)
+    if kind == "labels":
+        frame = pd.DataFrame(rng.choice(["red", "green", "blue"], frame.shape), columns=frame.columns)
     if kind == "mixed":
         frame["x0"] = rng.choice(["setosa", "versicolor", "virginica"], rows)
         frame["x1"] = [f"Smith, no. {row}" for row in range(rows)]

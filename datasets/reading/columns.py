@@ -131,8 +131,9 @@ def _numbers_are_dates(column: Column) -> bool:
 
 def _mixed_units(column: Column, values: np.ndarray) -> list[str]:
     """Units that cannot be compared: $5 beside €5, or 45% beside 0.45."""
-    if characters(column.cells).min() >= ord("+") and characters(column.cells).max() <= ord("9"):
-        return []
+    text = characters(column.cells)
+    if text.min() >= ord("+") and np.isin(text[text > ord("9")], list(b"eE?NA/an")).all():
+        return []  # Only digits, exponents and the usual gaps, which spares a slow search.
     units = units_in(column.cells.filter(~np.isnan(values)))
     if units == ["%"]:
         bare = np.abs(values[~matches(column.cells, ".*[%％].*")])

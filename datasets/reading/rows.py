@@ -47,8 +47,13 @@ def _rules(grid: Grid, names: list[str]) -> np.ndarray:
     """Rows of dashes, as under the header of a Markdown table or of a database's output."""
     rules = np.zeros(len(grid), bool)
     for row in 0, len(grid) - 1:
-        text = "".join(grid.row(row))
-        rules[row] = "---" in text.replace("=", "-") and not text.strip("-=:+| ") and max(map(len, grid.row(row))) > 2
+        cells = grid.row(row)
+        drawn = any("---" in cell or "===" in cell for cell in cells)
+        # Single dashes are labels in a table of signs, and "no unit" over a table of numbers.
+        no_units = (
+            row == 0 and len(grid) > 1 and set(cells) == {"-"} and (kinds_of(pa.array(grid.row(1))) > Kind.WORD).any()
+        )
+        rules[row] = (drawn and not "".join(cells).strip("-=:+| ")) or no_units
     return rules
 
 

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from ..table import Message
 from .dates import day_order, iso_dates, parse_dates, serial_dates
-from .grid import SAMPLE_ROWS, ends_in_digit, flags, listing, matches, shorten
+from .grid import SAMPLE_ROWS, characters, ends_in_digit, flags, listing, matches, shorten
 from .kinds import VALUE_GAPS
 from .labels import note_gap_marks
 from .numbers import evident_mark, parse_numbers, plain_numbers, units_in
@@ -56,7 +56,7 @@ def read_numbers(column: Column, habits: Habits, notes: list[Message]) -> np.nda
         own_mark = None if habits.basis == "chosen" else evident_mark(cells)
         values = parse_numbers(cells, own_mark or mark, strict=habits.basis == "chosen")
         notes += _number_notes(column.name, cells.filter(~np.isnan(values)), own_mark or mark)
-    if habits.basis == "assumed" and not own_mark:
+    if habits.basis == "assumed" and not own_mark and any((characters(cells) == sign).any() for sign in b".,"):
         doubtful = np.flatnonzero(matches(cells, _TWO_WAYS))
         if len(doubtful) and not evident_mark(cells):
             notes.append(

@@ -56,6 +56,7 @@ SAME = {
     "export details": "Source,Shop\nYear,2020\nRows,3\n" + CLEAN,
     "group names": ",Measures,\n" + CLEAN,
     "units": CLEAN.replace("price\n", "price\n,cm,USD\n"),
+    "no units": CLEAN.replace("price\n", "price\n-,-,-\n"),
     "one unit": CLEAN.replace("price\n", "price\n,,$\n"),
     "comments": "# it's \"a, b, c\n#\n" + CLEAN.replace("Bob", "# checked, twice, by us\nBob") + "# end",
     "commented header": "# Prices\n# " + CLEAN,
