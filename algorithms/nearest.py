@@ -8,13 +8,13 @@ from functools import reduce
 
 import numpy as np
 
-from .base import Array, require, squared_distances
+from .base import Array, require
 
 Norm = Callable[[Iterable[Array]], Array]  # from the gaps along each feature to the distance
 Shortlists = Iterator[tuple[Array, Array]]  # a block of queries, and its candidate rows: shared, or a list for each
 
 PAIRS_AT_ONCE = 1 << 15
-FEW_FEATURES = 4
+FEW_FEATURES = 4  # with more, a box rules out too few rows to repay the test
 TIE = 1e-7  # a shortlist keeps rows that are this much too far, in proportion, since they may tie
 
 
@@ -23,10 +23,10 @@ def nearest_rows(queries: Array, rows: Array, k: int, p: int) -> Iterator[tuple[
     can_square = _can_square(queries) and _can_square(rows)
     norm: Norm = _manhattan if p == 1 else _euclidean if can_square else _hypotenuse
     every_query, every_row = np.arange(len(queries)), np.arange(len(rows))
-    if rows.shape[1] <= FEW_FEATURES:
-        shortlists = _near_boxes(queries.T.copy(), rows.T, every_query, every_row, k, norm)
-    elif norm is _euclidean:
+    if norm is _euclidean and rows.shape[1] > 2:
         shortlists = _near_by_products(queries, rows, k)
+    elif rows.shape[1] <= FEW_FEATURES:
+        shortlists = _near_boxes(queries.T.copy(), rows.T, every_query, every_row, k, norm)
     else:
         shortlists = ((block, every_row) for block in _blocks(len(queries), PAIRS_AT_ONCE // len(rows)))
     for block, candidates in shortlists:
@@ -56,12 +56,20 @@ def _near_boxes(queries: Array, rows: Array, block: Array, candidates: Array, k:
 
 
 def _near_by_products(queries: Array, rows: Array, k: int) -> Shortlists:
-    """With many features boxes rule out little. A matrix product gives all distances fast, but for rounding."""
+    """One matrix product gives all squared distances fast, though rounded: keep whatever might be near enough."""
     middle = rows.mean(axis=0)
-    rounding = 1e-14 * rows.shape[1] * np.square(queries - middle).sum(axis=1)
-    for block in _blocks(len(queries), 32 * PAIRS_AT_ONCE // len(rows)):
-        rough = squared_distances(queries[block], rows)
-        reach = np.partition(rough, k - 1)[:, k - 1] * (1 + TIE) + rounding[block]
+    queries, rows = queries - middle, rows - middle
+    # ‖q − x‖² = (q, ‖q‖², 1) · (−2x, 1, ‖x‖²)
+    lengths = np.square(queries).sum(axis=1)
+    left = np.column_stack([queries, lengths, np.ones(len(queries))])
+    right = np.vstack([-2 * rows.T, np.ones(len(rows)), np.square(rows).sum(axis=1)])
+    rounding = 1e-14 * rows.shape[1] * lengths
+    # The k-th smallest of the minima of many groups of rows is quicker to find than the k-th of all, and never less.
+    groups = len(rows) // max(1, len(rows) // max(256, 32 * k))
+    for block in _blocks(len(queries), 16 * PAIRS_AT_ONCE // len(rows)):
+        rough = left[block] @ right
+        minima = rough[:, : len(rows) // groups * groups].reshape(len(block), -1, groups).min(axis=1)
+        reach = np.partition(minima, k - 1)[:, k - 1] * (1 + TIE) + rounding[block]
         query, row = np.divmod(np.flatnonzero(rough <= reach[:, None]), len(rows))
         counts = np.bincount(query)
         # Queries whose lists are equally long make one array.

@@ -18,7 +18,7 @@ def table(rows=400, features=2, classes=3, seed=0):
 @pytest.mark.parametrize("weights", ["uniform", "distance"])
 @pytest.mark.parametrize("distance", [{}, {"p": 1}, {"metric": "manhattan"}])
 def test_matches_scikit_learn(features, weights, distance):
-    X, y, queries = table(features=features, classes=20)
+    X, y, queries = table(rows=1103, features=features, classes=20)
     queries[:5] = X[:5]
     labels = np.array(list("abcdefghijklmnopqrst"))[y]
     ours = KNeighborsClassifier(6, weights, **distance).fit(X, labels)
