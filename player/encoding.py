@@ -14,7 +14,7 @@ from locales import language
 
 from .film import Film, Formula
 from .labels import player_labels
-from .layers import Array, Field, PerStep
+from .layers import Array, PerStep
 from .palette import RAMP_SIZE, SHAPES, THEMES
 
 SLOT = re.compile(r"@(\w+)@")
@@ -67,8 +67,8 @@ class _Packer:
             return self._arrays[id(value)][1]
         if isinstance(value, range):
             return list(value)
-        if isinstance(value, Field) and value.decimals is not None:
-            value = replace(value, values=_in_units(value.values, 10.0**value.decimals))
+        if isinstance(value, PerStep) and value.decimals is not None:
+            value = replace(value, values=_whole(np.multiply(value.values, 10.0**value.decimals)))
         return {"kind": type(value).__name__, **vars(value)}
 
     def _set_aside(self, array: Array) -> dict[str, Any]:
@@ -98,9 +98,9 @@ def _narrowest(array: Array) -> type[np.number[Any]]:
     return next((kind for kind in INTEGERS if np.iinfo(kind).min <= low and high <= np.iinfo(kind).max), np.float64)
 
 
-def _in_units(values: Any, per_one: float) -> Any:
-    if isinstance(values, PerStep):
-        return PerStep(_in_units(values.values, per_one), values.at, tween=False)
-    units = np.multiply(values, per_one)
+def _whole(units: Array) -> Array:
+    """Rounded, and as integers where they fit. The lowest int32 stands for NaN."""
     np.rint(units, out=units)
-    return units.astype(np.int32) if units.size and -(2**31) < units.min() and units.max() < 2**31 else units
+    if not units.size or np.fmax.reduce(np.abs(units), axis=None) >= 2**31:
+        return units
+    return np.fmax(units, -(2**31), dtype=float).astype(np.int32)

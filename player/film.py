@@ -102,14 +102,17 @@ class Panel:
 
 @dataclass(frozen=True, eq=False)
 class Plot(Panel):
-    """Layers, bottom first, on two axes. Plots with the same `sync` zoom together."""
+    """Layers, bottom first, on two axes. Plots with the same `sync` zoom together.
+
+    `equal` draws a unit of y that many times as long as a unit of x.
+    """
 
     x: Axis
     y: Axis
     layers: Sequence[Layer]
     _: KW_ONLY
     legend: Sequence[Key] = ()
-    equal: bool = False
+    equal: float = False
     gridlines: bool = False
     sync: str = ""
     place: Place | None = None

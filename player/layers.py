@@ -22,11 +22,13 @@ class PerStep:
     """`values[step]`, or `values[at[step]]` when steps share values. Floats glide between slow steps if `tween`.
 
     `values` is an array whose first axis is the step, or a list of anything, such as arrays of unequal length.
+    A number for every row and step is too much to send as floats: give `decimals`, and it travels as small integers.
     """
 
     values: Array | Sequence[Any]
     at: Array | Sequence[int] | None = None
     tween: bool = True
+    decimals: int | None = None
 
     def __getitem__(self, step: int) -> Any:
         return self.values[step if self.at is None else self.at[step]]
@@ -37,15 +39,11 @@ Prop = PerStep | Array | Sequence[Any] | np.number[Any] | float | str
 
 @dataclass(frozen=True, eq=False)
 class Field:
-    """A line of an item's hover card. `names` turns codes into words.
-
-    Give `decimals` for a number per row and step: it then travels as small integers.
-    """
+    """A line of an item's hover card. `names` turns codes into words. NaN leaves the line out."""
 
     label: str
     values: Prop
     names: Sequence[str] | None = None
-    decimals: int | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,7 +138,7 @@ class Segments(Layer):
 
 @dataclass(frozen=True, eq=False)
 class Rects(Layer):
-    """Rectangles filled at opacity `fill`, with an edge `width` pixels thick in colour `edge` (by default their own)."""
+    """Filled at opacity `fill`, with an edge `width` pixels thick in the colour `edge`, by default their own."""
 
     x0: Prop
     y0: Prop

@@ -38,12 +38,19 @@ export const item = (value, index) => (isList(value) ? value[index] : value);
 /** The value at a cursor: at `step`, or the share `mix` of the way there from step `from`. */
 export function at(prop, { step, from = step, mix = 1 }, glides = false) {
   if (!varies(prop)) return prop;
-  const value = (index) => prop.values[prop.at ? prop.at[index] : index];
+  const value = (index) => restored(prop.values[prop.at ? prop.at[index] : index], prop.decimals);
   if (!glides || !prop.tween || mix >= 1) return value(step);
   const [a, b] = [value(from), value(step)];
   const blend = (start, end) => (Number.isFinite(start) ? start + (end - start) * mix : end);
   if (!isList(b)) return blend(a, b);
   return a.length === b.length ? Float64Array.from(b, (end, i) => blend(a[i], end)) : b;
+}
+
+function restored(units, decimals) {
+  if (decimals === null) return units;
+  const perOne = 10 ** decimals;
+  const restore = (count) => (count === -(2 ** 31) ? NaN : count / perOne);
+  return isList(units) ? new Float64Array(units).map(restore) : restore(units);
 }
 
 const GLIDING = new Set(["x", "y", "z", "x0", "y0", "x1", "y1", "size", "width", "opacity", "fill", "count"]);

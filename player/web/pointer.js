@@ -140,12 +140,13 @@ function coinciding(layer, index) {
 
 /** [label, value] for each of an item's fields that has a value at this step. */
 export function hoverLines(layer, index, cursor) {
-  return layer.hover.flatMap(({ label, values, names, decimals }) => {
+  return layer.hover.flatMap(({ label, values, names }) => {
+    const decimals = values.decimals ?? null;
     const value = item(at(values, cursor), index);
     if (typeof value !== "number") return value ? [[label, value]] : [];
     if (Number.isNaN(value) || (names && names[value] === undefined)) return [];
     if (names) return [[label, names[value]]];
-    const text = decimals === null ? String(Number.isInteger(value) ? value : Number(value.toPrecision(6))) : (value / 10 ** decimals).toFixed(Math.min(Math.max(decimals, 0), 100));
+    const text = decimals === null ? String(Number.isInteger(value) ? value : Number(value.toPrecision(6))) : value.toFixed(Math.min(Math.max(decimals, 0), 100));
     return [[label, text.replace(/^-/, "−")]];
   });
 }

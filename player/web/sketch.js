@@ -65,7 +65,7 @@ export class Sketcher {
   #send(points) {
     this.#set({ points, edited: true });
     this.view.draw();
-    if (points.length <= this.sketch.limit) this.view.player.send({ drawing: points });
+    if (points.length <= this.sketch.limit) this.view.player.send({ drawing: points, limits: [this.view.panel.x, this.view.panel.y].map((axis) => [...axis.range]) });
   }
 
   #layer() {
