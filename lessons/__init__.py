@@ -1,0 +1,1 @@
+"""A module for each lesson: its settings, presets and words, and how its steps become a film."""

@@ -1,0 +1,42 @@
+"""What lessons are built from."""
+
+from .charts import (
+    bar_chart,
+    confusion_table,
+    curve_chart,
+    judged_rows,
+    point_size,
+    residual_plot,
+    score_chart,
+    shorten,
+    shown_rows,
+    span,
+    steady_span,
+)  # fmt: skip
+from .lesson import DataUse, Lesson, Preset, Problem
+from .numerals import factor, num, percent, rounded, superscript, vector, weighted_sum
+from .plane import Plane
+from .recording import Tick, frames, thin
+from .settings import (
+    SCALING,
+    Choice,
+    Entry,
+    Number,
+    Picks,
+    Setting,
+    Settings,
+    Several,
+    Spots,
+    Switch,
+    configure,
+    ladder,
+)
+from .twin import Twin, fitscope_predictions, fitscope_probabilities
+
+__all__ = [
+    "SCALING", "Choice", "DataUse", "Entry", "Lesson", "Number", "Picks", "Plane", "Preset", "Problem", "Setting",
+    "Settings", "Several", "Spots", "Switch", "Tick", "Twin", "bar_chart", "configure", "confusion_table",
+    "curve_chart", "factor", "fitscope_predictions", "fitscope_probabilities", "frames", "judged_rows", "ladder", "num",
+    "percent", "point_size", "residual_plot", "rounded", "score_chart", "shorten", "shown_rows", "span", "steady_span",
+    "superscript", "thin", "vector", "weighted_sum",
+]  # fmt: skip
