@@ -1,0 +1,70 @@
+"""A cost over two parameters, with paths down it: as contours, and in 3-D."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from algorithms.base import Array
+from player import (
+    DEPTH,
+    MUTED,
+    SEQUENTIAL,
+    Axis,
+    Grid,
+    Heat,
+    Layer,
+    Line,
+    PerStep,
+    Plot,
+    Points,
+    Scene,
+    Sheet,
+)
+
+from .kit import (
+    span,
+)
+
+
+@dataclass(frozen=True)
+class Landscape:
+    """`height` takes (n, 2) positions. A path is its name, its colour and its (steps, 2) positions."""
+
+    height: Callable[[Array], Array]
+    grid: Grid
+    titles: Sequence[str]
+    paths: Sequence[tuple[str, int, Array]]
+    marks: Sequence[Layer] = ()
+    note: str = ""
+
+    def contours(self, title: str, **panel: Any) -> Plot:
+        heights = self.height(self.grid.cells)
+        # The root spaces a bowl's contours evenly, so that its floor shows as well as its walls.
+        shades = np.rint(255 * np.sqrt((heights - heights.min()) / (np.ptp(heights) or 1))).astype(np.uint8)
+        layers: list[Layer] = [
+            Heat(self.grid, shades, color=DEPTH, levels=np.arange(12.5, 255, 22).tolist(), edge=MUTED, width=0.6)
+        ]
+        for name, color, path in self.paths:
+            layers.append(Line(*path.T, color=color, count=_growing(path), name=name))
+            layers.append(Points(*path.T, color=color, size=5, since=np.arange(len(path)) + 1))
+        x, y = Axis(self.titles[0], self.grid.x), Axis(self.titles[1], self.grid.y)
+        return Plot(title, x, y, [*layers, *self.marks], equal=True, note=self.note, **panel)
+
+    def relief(self, title: str) -> Scene:
+        cells = replace(self.grid, columns=40, rows=40).cells
+        heights = self.height(cells)
+        layers: list[Layer] = [Sheet(cells[:, 0], cells[:, 1], heights, 40, color=SEQUENTIAL, opacity=0.65)]
+        for _name, color, path in self.paths:
+            z = self.height(path)
+            layers += [
+                Line(path[:, 0], path[:, 1], z, color=color, width=3, count=_growing(path)),
+                Points(PerStep(path[:, :1]), PerStep(path[:, 1:]), PerStep(z[:, None]), color=color, size=10),
+            ]
+        axes = Axis(self.titles[0], self.grid.x), Axis(self.titles[1], self.grid.y), Axis("J", span(heights))
+        return Scene(title, *axes, layers, height=360)
+
+
+def _growing(path: Array) -> PerStep:
+    return PerStep(np.arange(1, len(path) + 1))
