@@ -1,0 +1,13 @@
+"""Fitscope's entry point: `streamlit run app.py`."""
+
+import streamlit as st
+
+from pages.navigation import navigate
+from pages.server import lifespan, routes
+
+
+def main() -> None:
+    navigate()
+
+
+app = st.App(main, routes=routes(), lifespan=lifespan)

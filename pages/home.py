@@ -1,0 +1,5 @@
+import streamlit as st
+
+
+def home_page() -> None:
+    st.title("Fitscope")

@@ -1,0 +1,59 @@
+"""A widget for any setting. The address holds the value; a widget only shows it and reports changes."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from lessons.kit import Choice, Entry, Number, Setting, Several, Switch, num
+from locales import language, say
+
+from .text import plain
+
+
+def widget(
+    setting: Setting, value: Any, scope: str, changed: Callable[[Setting, Any], None], *, hint: bool = False
+) -> None:
+    """With `hint`, the line of help stands below the widget rather than behind a question mark."""
+    key = f"{scope}.{setting.name}.{language.get()}"
+    label, explanation = plain(say(setting.label)), say(setting.help)
+    common: dict[str, Any] = {"key": key, "help": None if hint else explanation or None}
+    common["on_change"] = lambda: changed(setting, st.session_state[key])
+
+    def showing(shown: Any) -> dict[str, Any]:
+        if key not in st.session_state or st.session_state[key] != shown:
+            st.session_state[key] = shown
+        return common
+
+    match setting:
+        case Number(stops=stops) if len(stops) > 1000:
+            st.number_input(label, stops[0], stops[-1], **showing(value))
+        case Number(stops=stops, names=names):
+            words = {
+                stop: say(names[stop]) if names and stop in names else num(stop, 6) for stop in sorted({*stops, value})
+            }
+            st.select_slider(label, list(words), format_func=words.__getitem__, **showing(value))
+        case Entry():
+            st.number_input(label, -1e99, 1e99, format="%g", **showing(float(value)))
+        case Switch():
+            st.toggle(label, **showing(value))
+        case Choice(options=options, verbatim=verbatim):
+            words_for = {id: text if verbatim else say(text) for id, text in options.items()}
+            if isinstance(setting, Several):
+                common |= {"max_selections": setting.most, "placeholder": say("Choose")}
+                st.multiselect(label, list(options), format_func=words_for.__getitem__, **showing(list(value or ())))
+            else:
+                st.selectbox(label, list(options), format_func=words_for.__getitem__, **showing(value))
+        case _:  # What is usually clicked on the plot can be typed too.
+            common["on_change"] = lambda: changed(setting, Typed(st.session_state[key]))
+            st.text_input(label, **showing(setting.texts(value)[0]))
+    if hint and explanation:
+        st.caption(explanation)
+
+
+class Typed(str):
+    """Text that goes into the address as it is, to be checked like any link."""
+
+
+def as_texts(setting: Setting, value: Any) -> list[str]:
+    return [str(value)] if isinstance(value, Typed) else setting.texts(value)
