@@ -439,5 +439,6 @@ LESSON = Lesson(
     record=record,
     film=film,
     source=[linear_regression, descent],
+    predictor=lambda _data, _settings, run: lambda X: run.design(X) @ run.thetas[-1],
     twin=lambda data, _settings, run: linear_twin(run.algorithm, run.scaler.transform(data.X_train), data.y_train),
 )

@@ -353,5 +353,6 @@ LESSON = Lesson(
     record=record,
     film=film,
     source=[logistic_regression, descent],
+    predictor=lambda _data, _settings, run: lambda X: run.model.predict(run.scaler.transform(X)),
     twin=lambda data, _settings, run: logistic_twin(run.algorithm, run.scaler.transform(data.X_train), data.y_train),
 )

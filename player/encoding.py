@@ -51,7 +51,7 @@ class _Packer:
         self.math: list[str] = []
         self._size = 0
         self._templates: dict[str, int] = {}
-        self._arrays: dict[int, tuple[Array, dict[str, Any]]] = {}
+        self._arrays: dict[object, dict[str, Any]] = {}
 
     def plain(self, value: Any) -> Any:
         if isinstance(value, Formula):
@@ -62,9 +62,12 @@ class _Packer:
         if isinstance(value, np.generic | np.ndarray) and (value.ndim == 0 or value.dtype.kind in "UO"):
             return value.tolist()
         if isinstance(value, np.ndarray):
-            if id(value) not in self._arrays:  # Layers often share an array. Holding it keeps its id from reuse.
-                self._arrays[id(value)] = value, self._set_aside(value)
-            return self._arrays[id(value)][1]
+            if value.ndim > 1:
+                return self._set_aside(value)
+            key = value.dtype, value.tobytes()  # Layers often have the same coordinates.
+            if key not in self._arrays:
+                self._arrays[key] = self._set_aside(value)
+            return self._arrays[key]
         if isinstance(value, range):
             return list(value)
         if isinstance(value, PerStep) and value.decimals is not None:

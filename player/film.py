@@ -173,7 +173,8 @@ class Film:
     """A caption for each step. `main` and `side` fill the first screen, `more` follows below it.
 
     The panels of one place that are shown at the same step share it. `split` is the main place's share of the
-    width, `pace` the steps a second at normal speed, and `about` names the data in use.
+    width, `pace` the steps a second at normal speed, and `about` names the data in use. `columns` tiles the main
+    panels. `offer` labels a button that hands the present step to the page. A film of one step has no transport.
     """
 
     captions: Sequence[Caption]
@@ -186,3 +187,5 @@ class Film:
     split: float = 0.58
     pace: float | None = None
     about: Sequence[str] = ()
+    columns: int = 0
+    offer: str = ""

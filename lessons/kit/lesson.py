@@ -56,8 +56,8 @@ class Lesson(Generic[Run]):
     Both get the Dataset (None if the lesson takes no data) and the settings. `more_settings` declares those that
     depend on the data or on other settings. `source` is the modules shown under "The code", and `reading` is
     paragraphs of background. `links` gives (label, lesson id, settings) for lessons to open on the same data.
-    `predictor` gives the final model as a function from rows of `Dataset.raw` to class codes or numbers; the page
-    then offers its predictions for download.
+    `predictor` gives the final model as a function from rows like those of `Dataset.X` to class codes or numbers.
+    With it, the page offers predictions for download, and a comparison shows where the models disagree.
     """
 
     id: str

@@ -29,7 +29,7 @@ export class Player {
     this.places = Object.fromEntries(PLACES.map((place) => [place, h("div", { class: `fs-${place}` })]));
     this.about = h("div", { class: "fs-about" });
     const tool = (onclick) => h("button", { class: "fs-tool", onclick });
-    this.tools = { predict: tool(() => this.#togglePredicting()), present: tool(() => this.#togglePresenting()), copy: tool(() => this.#copyLink()) };
+    this.tools = { offer: tool(() => this.send({ accepted: this.cursor.step })), predict: tool(() => this.#togglePredicting()), present: tool(() => this.#togglePresenting()), copy: tool(() => this.#copyLink()) };
     this.tools.copy.hidden = !host.link;
     this.transport.element.append(h("div", { class: "fs-tools" }, ...Object.values(this.tools)));
     const stage = h("div", { class: "fs-stage" }, this.places.main, this.places.side);
@@ -53,8 +53,8 @@ export class Player {
     return this.transport.playing;
   }
 
-  /** Shows a film. A new `story` (other data, another preset) starts from the top; otherwise the viewer keeps their place. */
-  async load(bytes, { id, story, step, drawing }) {
+  /** Shows a film. A new `story` (other data, another preset) plays from the top, or rests at `start`; otherwise the viewer keeps their place. */
+  async load(bytes, { id, story, step, start, drawing }) {
     const ticket = (this.ticket = {});
     const film = await decode(bytes);
     if (ticket !== this.ticket) return;
@@ -62,12 +62,14 @@ export class Player {
     const restart = !this.film || (story !== this.story && !drawing);
     const atEnd = drawing || transport.step === transport.last;
     Object.assign(this, { film, story, drawing });
+    if (restart) step ??= start ?? undefined;
     transport.load(film, step ?? (restart && !drawing ? 0 : atEnd ? Infinity : transport.step));
     this.cursor = { step: transport.step };
     this.root.hidden = false;
     this.#dress();
     Object.assign(this.root.dataset, { steps: film.captions.length, film: id });
     if (restart && step === undefined && !drawing && !calm() && !this.playing) transport.toggle();
+    else if (restart && step !== undefined) transport.go(transport.step);
   }
 
   /** Hands the film to every part, in the page's present theme. */
@@ -77,8 +79,12 @@ export class Player {
     if (name !== this.theme?.name) this.theme = new Theme(film.palette, name, getComputedStyle(root).fontFamily);
     for (const [role, color] of Object.entries(COLORS)) root.style.setProperty(`--${role}`, this.theme.css[color]);
     root.style.setProperty("--split", film.side.length ? `${film.split}fr ${1 - film.split}fr` : "1fr");
+    root.style.setProperty("--columns", film.columns);
+    root.classList.toggle("fs-tiled", film.columns > 0);
+    root.classList.toggle("fs-still", film.captions.length === 1);
     root.lang = film.lang;
-    for (const [tool, button] of Object.entries(this.tools)) setText(button, film.labels[tool]);
+    for (const [tool, button] of Object.entries(this.tools)) setText(button, film.labels[tool] ?? film[tool]);
+    this.tools.offer.hidden = !film.offer || !this.host.send;
     this.tools.predict.hidden = !film.captions.some((caption) => caption.ask);
     this.tools.predict.ariaPressed = this.narration.predicting;
     setText(this.about, film.about.join(" "));

@@ -19,6 +19,11 @@ function linkTo(step) {
   return url.href;
 }
 
+/** The server hears of the step only while it asks, by saying which step it has `heard`. */
+function report({ about, trigger }, step) {
+  if (about.heard !== null && about.heard !== step) trigger("gesture", { step: (about.heard = step) });
+}
+
 /** `data` is a line of JSON about the film, then the film. Streamlit calls this again whenever it changes. */
 export default async function show({ parentElement, data, setTriggerValue }) {
   const lineEnd = data.indexOf(10);
@@ -28,13 +33,16 @@ export default async function show({ parentElement, data, setTriggerValue }) {
     const [page, step] = [location.pathname, Number.parseInt(new URLSearchParams(location.search).get("step"))];
     if (step >= 0) about.step = step;
     parentElement.player = new Player(parentElement, Plotly, {
-      send: (change) => setTriggerValue("gesture", change),
-      rested: (step) => location.pathname === page && history.replaceState(history.state, "", linkTo(step)),
+      send: (change) => parentElement.trigger("gesture", change),
+      rested: (step) => {
+        if (location.pathname === page) history.replaceState(history.state, "", linkTo(step));
+        report(parentElement, step);
+      },
       link: (step) => `${linkTo(step).replace(/&lang=\w+|lang=\w+&/, "")}&lang=${parentElement.player.film.lang}`,
     });
   }
-  if (about.id !== parentElement.filmId) {
-    parentElement.filmId = about.id;
-    await parentElement.player.load(data.subarray(lineEnd + 1), about);
-  }
+  const isNew = about.id !== parentElement.about?.id;
+  Object.assign(parentElement, { about, trigger: setTriggerValue });
+  if (isNew) await parentElement.player.load(data.subarray(lineEnd + 1), about);
+  if (!parentElement.player.playing) report(parentElement, parentElement.player.cursor.step);
 }
