@@ -1,0 +1,111 @@
+"""Ways to deal rows into training and held-out parts. With the same seed, they deal exactly as scikit-learn's do."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sized
+from dataclasses import KW_ONLY, dataclass
+from math import ceil
+from numbers import Integral
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.random import RandomState
+from numpy.typing import ArrayLike
+
+from .base import Array, as_classes, require
+
+Split = tuple[Array, Array]  # The numbers of the training rows, and of the held-out rows.
+
+
+class Splitter(ABC):
+    @abstractmethod
+    def split(self, X: Sized, y: ArrayLike | None = None) -> Iterator[Split]: ...
+
+
+@dataclass(frozen=True)
+class KFold(Splitter):
+    """Cut the rows into `n_splits` folds, and hold each out in turn."""
+
+    n_splits: int = 5
+    _: KW_ONLY
+    shuffle: bool = False
+    random_state: int | None = None
+
+    def split(self, X: Sized, y: ArrayLike | None = None) -> Iterator[Split]:
+        return self.turns(len(X), y, RandomState(self.random_state))
+
+    def turns(self, rows: int, y: ArrayLike | None, random: RandomState) -> Iterator[Split]:
+        require(isinstance(self.n_splits, Integral) and self.n_splits >= 2, "n_splits must be 2 or more.")
+        require(self.n_splits <= rows, f"{rows} rows are too few for {self.n_splits} folds.")
+        fold_of = self.deal(rows, y, random)
+        for fold in range(self.n_splits):
+            yield np.flatnonzero(fold_of != fold), np.flatnonzero(fold_of == fold)
+
+    def deal(self, rows: int, y: ArrayLike | None, random: RandomState) -> Array:
+        """Each row's fold: blocks of neighbouring rows, unless they are shuffled first."""
+        blocks = np.sort(np.arange(rows) % self.n_splits)
+        return blocks[np.argsort(random.permutation(rows))] if self.shuffle else blocks
+
+
+@dataclass(frozen=True)
+class StratifiedKFold(KFold):
+    """Each fold gets its share of every class. A class with fewer rows than folds is missing from some."""
+
+    def deal(self, rows: int, y: ArrayLike | None, random: RandomState) -> Array:
+        codes = as_classes(y, rows)[1]
+        require(np.bincount(codes).max() >= self.n_splits, f"No class has a row for each of {self.n_splits} folds.")
+        fold_of, dealt = np.empty(rows, dtype=int), 0
+        for code in np.argsort(np.unique(codes, return_index=True)[1]):  # Classes in order of first appearance.
+            members = np.flatnonzero(codes == code)
+            # As with cards, dealing goes on from the fold where the last class ran out.
+            blocks = np.sort((dealt + np.arange(len(members))) % self.n_splits)
+            fold_of[members] = random.permutation(blocks) if self.shuffle else blocks
+            dealt += len(members)
+        return fold_of
+
+
+@dataclass(frozen=True, kw_only=True)
+class RepeatedKFold(Splitter):
+    """k-fold `n_repeats` times over, shuffled afresh each time."""
+
+    n_splits: int = 5
+    n_repeats: int = 10
+    random_state: int | None = None
+    once: ClassVar[type[KFold]] = KFold
+
+    def split(self, X: Sized, y: ArrayLike | None = None) -> Iterator[Split]:
+        require(self.n_repeats >= 1, "n_repeats must be 1 or more.")
+        random = RandomState(self.random_state)
+        for _repeat in range(self.n_repeats):
+            yield from self.once(self.n_splits, shuffle=True).turns(len(X), y, random)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RepeatedStratifiedKFold(RepeatedKFold):
+    once = StratifiedKFold
+
+
+@dataclass(frozen=True)
+class ShuffleSplit(Splitter):
+    """The holdout: a random share of the rows is held out. Each of `n_splits` draws is independent of the others."""
+
+    n_splits: int = 10
+    _: KW_ONLY
+    test_size: float = 0.1
+    random_state: int | None = None
+
+    def split(self, X: Sized, y: ArrayLike | None = None) -> Iterator[Split]:
+        rows, random = len(X), RandomState(self.random_state)
+        held = ceil(self.test_size * rows)
+        require(0 < held < rows, f"test_size must leave some of the {rows} rows to train on, and some to score on.")
+        for _draw in range(self.n_splits):
+            order = random.permutation(rows)
+            yield order[held:], order[:held]
+
+
+def as_splits(cv: Any, X: Array, y: Array, stratify: bool) -> list[Split]:
+    """From a number of folds, anything with `split`, or (training rows, held-out rows) pairs."""
+    if isinstance(cv, Integral):
+        cv = (StratifiedKFold if stratify else KFold)(int(cv))
+    splits = [(np.array(train), np.array(test)) for train, test in (cv.split(X, y) if hasattr(cv, "split") else cv)]
+    require(splits and all(len(train) and len(test) for train, test in splits), "cv must give rows to both parts.")
+    return splits
