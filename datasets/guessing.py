@@ -7,7 +7,7 @@ import numpy as np
 
 from .choices import Task
 from .columns import Column, Flaw, profile, words
-from .relevance import explained, groups, outcome, remainder, thinned
+from .relevance import explained, groups, relevances, remainder
 from .table import Table
 
 # Whole names that announce a target, the surest first.
@@ -142,9 +142,7 @@ def _is_yes_or_no(column: Column) -> bool:
 
 
 def _predictability(column: Column, others: list[Column]) -> float:
-    rows = thinned(np.flatnonzero(~np.isnan(column.values)))
-    matrix = outcome(column.values[rows], column.like_classes)
-    return max(explained(groups(other, rows), matrix) for other in others[:50])
+    return max(relevances(others[:50], column).values())
 
 
 def _mostly_continuous(columns: list[Column]) -> bool:

@@ -56,9 +56,7 @@ def _make(table: Table, needs: Needs, choices: Choices) -> Dataset:
     prepare = _preparer(selection, needs, choices)
     raw = np.column_stack([read_column(c, rows, s) for c, s in zip(selection.used, prepare.sources, strict=True)])
     transform = prepare(raw[train])
-    X = transform(raw)
-    if prepare.gaps == "neighbour":  # training rows may only have each other as neighbours
-        X[np.sort(train)] = transform(raw[np.sort(train)])
+    X = transform.encode(transform.fill_around(raw, train))
     y = target.y[rows] if target else None
     for array in (X, y, raw, train, test):
         if array is not None:

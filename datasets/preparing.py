@@ -79,23 +79,33 @@ class Transform:
     outputs: tuple[tuple[int, int | None], ...]  # for each column made: its raw column, and the level that it marks
 
     def __call__(self, raw: np.ndarray) -> np.ndarray:
+        return self.encode(self.fill(raw))
+
+    def encode(self, filled: np.ndarray) -> np.ndarray:
         places, levels = zip(*self.outputs, strict=True)
-        if len(raw) * len(places) > MAX_PREPARED_CELLS:
+        if len(filled) * len(places) > MAX_PREPARED_CELLS:
             advice = Message(
                 "{rows:,} rows of {columns:,} encoded columns are too many. Use fewer features or rows.",
-                rows=len(raw),
+                rows=len(filled),
                 columns=len(places),
             )
             raise TableError(advice)
-        X = self.fill(raw).take(places, axis=1)
+        X = filled.take(places, axis=1)
         marks = [index for index, level in enumerate(levels) if level is not None]
         X[:, marks] = X[:, marks] == [levels[index] for index in marks]
         return X
 
     def fill(self, raw: np.ndarray) -> np.ndarray:
-        if self.preparer.gaps == "neighbour":  # among the rows given, so training rows never take from test rows
+        if self.preparer.gaps == "neighbour":  # the row above among those given, or failing that the one below
             raw = pd.DataFrame(raw).ffill().bfill().to_numpy()
         return np.where(np.isnan(raw), self.fills, raw)
+
+    def fill_around(self, raw: np.ndarray, train: np.ndarray) -> np.ndarray:
+        """Fill training and test rows at once. Training rows have only each other as neighbours."""
+        filled = self.fill(raw)
+        if self.preparer.gaps == "neighbour":
+            filled[np.sort(train)] = self.fill(raw[np.sort(train)])
+        return filled
 
     def names(self, translate: Callable[[str], str] = str) -> tuple[str, ...]:
         made = [(self.preparer.sources[place], level) for place, level in self.outputs]

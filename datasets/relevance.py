@@ -41,6 +41,18 @@ def explained(group: np.ndarray, matrix: np.ndarray) -> float:
     return float(1 - np.square(remainder(group, matrix)).sum() / spare / (total / (len(group) - 1)))
 
 
+def by_relevance(columns: list[Column], target: Column) -> list[Column]:
+    """The columns, those that say most about the target first."""
+    scores = relevances(columns, target)
+    return sorted(columns, key=lambda column: (column is not target, -scores[column]))
+
+
+def relevances(columns: list[Column], target: Column) -> dict[Column, float]:
+    rows = thinned(np.flatnonzero(~np.isnan(target.values)))
+    matrix = outcome(target.values[rows], target.like_classes)
+    return {column: explained(groups(column, rows), matrix) for column in columns}
+
+
 def remainder(group: np.ndarray, matrix: np.ndarray) -> np.ndarray:
     """What is left of the matrix once each group's mean is taken off."""
     sums = np.column_stack([np.bincount(group, weights) for weights in matrix.T])
