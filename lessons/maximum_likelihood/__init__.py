@@ -1,0 +1,320 @@
+"""/maximum-likelihood: climb to the likeliest coin or bell curve, or update a belief about it."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from algorithms import likelihood
+from algorithms.base import Array
+from datasets import Builtin, Dataset, Message, Needs
+from locales import later, say
+from player import (
+    ACCENT,
+    BAD,
+    DEPTH,
+    DIVERGING,
+    FAINT,
+    GOOD,
+    INK,
+    MUTED,
+    PAPER,
+    SEQUENTIAL,
+    TEST,
+    TRAIN,
+    Ask,
+    Axis,
+    Caption,
+    Choose,
+    Field,
+    Film,
+    Formula,
+    Grid,
+    Heat,
+    Key,
+    Labels,
+    Layer,
+    Line,
+    Link,
+    Note,
+    Panel,
+    PerStep,
+    Place,
+    Plot,
+    Points,
+    Prop,
+    Rects,
+    Regions,
+    Scene,
+    Scores,
+    Segments,
+    Sheet,
+    Sketch,
+    Table,
+    Words,
+    ramp,
+)
+
+from ..kit import (
+    SCALING,
+    Choice,
+    DataUse,
+    Entry,
+    Lesson,
+    Number,
+    Picks,
+    Plane,
+    Preset,
+    Problem,
+    Setting,
+    Settings,
+    Several,
+    Spots,
+    Switch,
+    Tick,
+    Twin,
+    bar_chart,
+    configure,
+    confusion_table,
+    curve_chart,
+    factor,
+    fitscope_predictions,
+    fitscope_probabilities,
+    frames,
+    judged_rows,
+    ladder,
+    num,
+    percent,
+    point_size,
+    residual_plot,
+    rounded,
+    score_chart,
+    shorten,
+    shown_rows,
+    span,
+    steady_span,
+    superscript,
+    thin,
+    vector,
+    weighted_sum,
+)
+from . import climbing, multiplying, updating
+from .run import Run, column_of, is_coin, record
+
+FILMS = {"climb": climbing.film, "product": multiplying.film, "bayes": updating.film}
+
+
+def film(data: Dataset, settings: Settings, run: Run) -> Film:
+    made = FILMS[settings["method"]](data, run)
+    used = say(
+        "The distribution is fitted to the first {rows} rows of “{name}”.",
+        rows=len(run.x),
+        name=data.features[data.plotted[0]],
+    )
+    return replace(made, about=[used] * (len(run.x) < len(data.X) or len(data.features) > 1))
+
+
+def method_is(method: str) -> Callable[[Settings], bool]:
+    return lambda settings: settings["method"] == method
+
+
+def prior_guess(data: Dataset, _settings: Settings) -> list[Setting]:
+    if is_coin(data):
+        stops = tuple(step / 20 for step in range(1, 20))
+        return [
+            Number(
+                "prior_p",
+                later("Prior guess"),
+                later("The p that you expect before any toss."),
+                0.5,
+                stops,
+                when=method_is("bayes"),
+            )
+        ]
+    # A round number that is off the mark, so that the belief has somewhere to go.
+    mean, std = likelihood.mean_and_std(column_of(data)).tolist()
+    guess = round(mean - 1.5 * std, -math.floor(math.log10(std or 1)))
+    return [
+        Entry(
+            "prior_mean",
+            later("Prior guess"),
+            later("The mean that you expect before any row."),
+            guess,
+            when=method_is("bayes"),
+        )
+    ]
+
+
+def fitscope_estimate(algorithm: Any, X: Array) -> Array:
+    model = algorithm.fit(X)
+    return np.array([model.mean] if hasattr(algorithm, "prior") else list(vars(model).values()))
+
+
+def scikit_learn_estimate(algorithm: Any, X: Array) -> Array:
+    from sklearn.covariance import EmpiricalCovariance
+    from sklearn.linear_model import Ridge
+
+    if prior := getattr(algorithm, "prior", None):
+        # The posterior mean is a ridge fit of one constant, pulled towards the prior's mean.
+        rows = prior.a + prior.b if hasattr(prior, "a") else (algorithm.noise_std / prior.std) ** 2
+        return prior.mean + Ridge(rows, fit_intercept=False).fit(np.ones_like(X), X[:, 0] - prior.mean).coef_
+    fitted = EmpiricalCovariance().fit(X)
+    return np.array([fitted.location_[0], fitted.covariance_[0, 0] ** 0.5][: len(vars(algorithm.init))])
+
+
+def twin(_data: Dataset, settings: Settings, run: Run) -> Twin:
+    arguments = {"algorithm": run.algorithm, "X": run.x[:, None]}
+    if settings["method"] == "bayes":
+        return Twin(say("Posterior mean"), fitscope_estimate, scikit_learn_estimate, arguments)
+    remark = say("scikit-learn uses the closed form. The climb stops just short of it.")
+    return Twin(say("Parameters"), fitscope_estimate, scikit_learn_estimate, arguments, remark)
+
+
+def heights(n_samples: int, noise: float, seed: int) -> pd.DataFrame:
+    return pd.DataFrame({"height (cm)": np.random.default_rng(seed).normal(170, 2 + 30 * noise, n_samples).round(1)})
+
+
+def many_tosses() -> pd.DataFrame:
+    return pd.DataFrame({"heads": np.random.default_rng(0).binomial(1, 0.7, 2000)})
+
+
+TABLES = {
+    "heights": Builtin(Message("Heights"), heights, "none", None, ("height (cm)",), generated=True),
+    "coin": Builtin.from_rows(
+        Message("Ten coin tosses"), ["heads"], [[int(toss)] for toss in "1110100111"], "none", ("heads",)
+    ),
+    "coin_2000": Builtin(Message("2,000 coin tosses"), many_tosses, "none", None, ("heads",)),
+}
+
+LESSON = Lesson(
+    id="maximum-likelihood",
+    title=later("Maximum likelihood"),
+    question=later("Which distribution makes the data least surprising?"),
+    data=DataUse(Needs("none", features=1), "heights", TABLES, {"n_samples": 30}),
+    settings=[
+        Choice(
+            "method",
+            later("What to watch"),
+            later("A column of 0s and 1s is a coin. Any other gets a bell curve."),
+            "climb",
+            {
+                "climb": later("Climb to the maximum"),
+                "product": later("Multiply the rows"),
+                "bayes": later("Update a prior"),
+            },
+        ),
+        Number(
+            "learning_rate",
+            later("Learning rate"),
+            later("α: the share of the way that each step goes."),
+            0.3,
+            (0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1.0),
+            when=method_is("climb"),
+        ),
+        Number(
+            "first_rows",
+            later("Rows to use"),
+            later("Only this many, from the top of the table."),
+            0,
+            (0, 1, 2, 3, 5, 10, 20, 50, 100, 300, 1000),
+            {0: later("all")},
+        ),
+        Number(
+            "prior_rows",
+            later("Prior strength"),
+            later("The guess counts as this many rows."),
+            4,
+            (1, 2, 4, 10, 30, 100, 300),
+            when=method_is("bayes"),
+        ),
+        Number(
+            "max_iter",
+            later("Most steps"),
+            later("The climb stops here at the latest."),
+            1000,
+            (1, 3, 10, 30, 100, 1000),
+            folded=True,
+            when=method_is("climb"),
+        ),
+        Spots(
+            "start",
+            later("Start"),
+            later("Click the hill, or type μ,σ. For a coin, p,0."),
+            (),
+            folded=True,
+            when=method_is("climb"),
+        ),
+    ],
+    more_settings=prior_guess,
+    presets=[
+        Preset(
+            "coin",
+            later("A coin"),
+            later("Seven heads in ten: which coin is likeliest?"),
+            later("Raising p lifts seven sticks and lowers three. They balance at 0.7."),
+            {"dataset": "coin"},
+        ),
+        Preset(
+            "three-heads",
+            later("Three heads"),
+            later("What if you stop after three tosses?"),
+            later("It concludes that p = 1: tails can never happen."),
+            {"dataset": "coin", "first_rows": 3},
+        ),
+        Preset(
+            "prior",
+            later("Add a prior"),
+            later("What would a Bayesian make of the same tosses?"),
+            later("After three heads the posterior's mean is 0.71, not 1."),
+            {"dataset": "coin", "method": "bayes"},
+        ),
+        Preset(
+            "wrong-prior",
+            later("A wrong prior"),
+            later("Can data overcome a confident, wrong guess?"),
+            later("Slowly: the posterior leaves 150 and closes in on the likelihood."),
+            {"dataset": "heights", "n_samples": 1000, "method": "bayes", "prior_mean": 150.0, "prior_rows": 30},
+        ),
+        Preset(
+            "underflow",
+            later("Why logarithms?"),
+            later("Why not just multiply?"),
+            later("After some 200 rows the product is exactly 0. The sum of logs carries on."),
+            {"dataset": "heights", "n_samples": 300, "method": "product"},
+        ),
+        Preset(
+            "two-humps",
+            later("The wrong shape"),
+            later("What if the data are no bell?"),
+            later("The likeliest bell peaks between the two groups, where there are no rows."),
+            {"dataset": "two_blobs", "n_samples": 100, "noise": 0.0, "features": ("x1",)},
+        ),
+    ],
+    record=record,
+    film=film,
+    source=[likelihood],
+    twin=twin,
+    reading=[
+        later(
+            "Probability fixes the distribution and asks about the data. Likelihood fixes the data and compares "
+            "distributions. It is not the probability of the parameter, and for a bell curve each factor is a "
+            "density, which may exceed 1."
+        ),
+        later(
+            "The logarithm has its top in the same place, and turns a product that underflows into a sum that does "
+            "not. Least squares is maximum likelihood with bell-shaped noise, and the log loss is the same for coins."
+        ),
+        later(
+            "A coin and a bell curve need no climb, as setting the slope to 0 gives a formula. Most models have no "
+            "such formula. The likeliest variance divides by n, so it is a little too small on average; the usual n − "
+            "1 corrects that."
+        ),
+        later(
+            "To a frequentist the parameter is fixed but unknown, and gets one estimate. A Bayesian holds a "
+            "distribution over it. With few rows the prior matters, and with many the two agree."
+        ),
+    ],
+)

@@ -1,0 +1,160 @@
+"""The film, and its tables: what was counted, and the query's product."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.base import Array
+from algorithms.naive_bayes import Counts, Gaussians
+from datasets import Dataset
+from locales import say
+from player import (
+    Choose,
+    Film,
+    Link,
+    Panel,
+    PerStep,
+    Scores,
+    Table,
+)
+
+from ..kit import (
+    Plane,
+    Settings,
+    bar_chart,
+    confusion_table,
+    curve_chart,
+    num,
+    shorten,
+)
+from .curves import feature_plot, plane_plot, roomy_plane
+from .query import Product, cell, chosen_row, fits_plane, from_log, query_of
+from .run import Run
+from .words import captions
+
+LISTED = 40  # The most rows of data, or values of a category, that a table lists.
+
+
+def film(data: Dataset, settings: Settings, run: Run) -> Film:
+    plane = roomy_plane(Plane(data))
+    product = Product(data, run, query_of(plane, settings, run))
+    learning, last = product.steps < product.stages, product.steps == product.steps[-1]
+    train, test = run.accuracy
+    accuracy = curve_chart(
+        say("Score by features learnt"),
+        (say("features"), [len(model.likelihoods) for model in run.models]),
+        say("accuracy"),
+        {say("training"): train, say("test"): test},
+        count=PerStep(product.learnt + 1),
+    )
+    main: list[Panel] = [plane_plot(plane, product)]
+    side: list[Panel] = [product_table(product)]
+    more: list[Panel] = [confusion_table(data, run.predicted), accuracy]
+    if fits_plane(data):
+        side.append(learnt_table(product, learning))
+    else:
+        curved = np.array([isinstance(product.likelihood(stage), Gaussians) for stage in product.stage]) & ~last
+        main += [learnt_table(product, ~curved & ~last), *([feature_plot(product, curved)] if curved.any() else [])]
+        side.append(replace(accuracy, shown=PerStep(learning)))
+        more.insert(0, data_table(data, chosen_row(data, settings)))
+    belief = PerStep(product.posteriors, np.where(learning, 0, product.stage))
+    title = PerStep(
+        [say("Priors"), say("Belief so far"), say("Posterior")], 1 - learning + (product.steps >= 2 * product.stages)
+    )
+    bars = bar_chart("", say("probability"), product.classes, belief, color=run.model.classes_)
+    (side if product.stages <= 3 else more).append(replace(bars, title=title, x=replace(bars.x, range=(0, 1))))
+    return Film(
+        captions(product),
+        main,
+        side,
+        more,
+        pseudocode=[
+            say("P(c) ← each class's share of rows"),
+            say("for each feature j and class c:"),
+            say("  p(xⱼ|c) ← counts, or a bell curve"),
+            say("for a query: score(c) ← P(c)"),
+            say("  for each j: score(c) ×= p(xⱼ|c)"),
+            say("  P(c|x) ← score(c) / Σ score"),
+        ],
+        scores=Scores(say("accuracy"), train[product.learnt], None if test is None else test[product.learnt]),
+        pace=0.6 if product.stages <= 3 else 1,
+    )
+
+
+def learnt_table(product: Product, shown: Array) -> Table:
+    """What each stage took from the training rows, with a column for each class."""
+    rows, lit = [learnt_rows(product, stage) for stage in range(product.stages)], []
+    for step, stage in enumerate(product.stage):
+        value, is_counted = product.query[stage - 1], isinstance(product.likelihood(stage), Counts)
+        lit.append(min(int(value), LISTED) if is_counted and step >= product.stages and not np.isnan(value) else -1)
+    titles = [
+        say("Counts of “{name}”, and their shares", name=shorten(product.name(stage)))
+        if isinstance(product.likelihood(stage), Counts)
+        else say("Learnt: {name}", name=shorten(product.name(stage)))
+        for stage in range(product.stages)
+    ]
+    header = [product.data.target or "", *map(shorten, product.classes)]
+    return Table(
+        PerStep(titles, product.stage), header, PerStep(rows, product.stage), lit=PerStep(lit), shown=PerStep(shown)
+    )
+
+
+def learnt_rows(product: Product, stage: int) -> list[list[str]]:
+    likelihood, model = product.likelihood(stage), product.run.model
+    if isinstance(likelihood, Gaussians):
+        return [[say("mean μ"), *map(num, likelihood.mean)], [say("standard deviation σ"), *map(num, likelihood.std)]]
+    if likelihood is None:
+        return [[say("training rows"), *map(str, model.class_count_)], [say("prior"), *map(num, model.class_prior_)]]
+    names, value = product.data.categories[stage - 1], product.query[stage - 1]
+    levels = [*range(min(len(names), LISTED)), *([int(value)] if value >= LISTED else [])]
+    counts = np.pad(likelihood.counts, [(0, 0), (0, len(names))]).T[levels]
+    shares = np.exp(likelihood.log_likelihood(np.array(levels))).T
+    return [
+        [shorten(names[level]), *(f"{count}  →  {num(share, 3)}" for count, share in zip(*row, strict=True))]
+        for level, *row in zip(levels, counts, shares, strict=True)
+    ] + [[say("all values"), *map(str, likelihood.counts.sum(axis=1))]]
+
+
+def product_table(product: Product) -> Table:
+    """A row for each factor, filled in when its turn comes. The tint shows which class it favours."""
+    stages, blank = product.stages, [""] * len(product.classes)
+    factors = [[product.evidence(stage), *map(from_log, logs)] for stage, logs in enumerate(product.factors)]
+    with np.errstate(invalid="ignore"):  # A factor may be 0 for every class.
+        strength = np.nan_to_num(np.exp(product.factors - product.factors.max(axis=1, keepdims=True)))
+    tables, tints = [], np.zeros((stages + 1, stages + 2, len(blank) + 1))
+    for turn in range(stages + 1):
+        done = min(turn + 1, stages)
+        posterior = map(num, product.posteriors[-1]) if turn == stages else blank
+        tables.append(
+            [
+                *factors[:done],
+                *([name, *blank] for name, *_ in factors[done:]),
+                [say("product"), *map(from_log, product.totals[done - 1])],
+                [say("posterior"), *posterior],
+            ]
+        )
+        tints[turn, :done, 1:] = 0.4 * strength[:done]
+    tints[-1, -1, 1:] = product.posteriors[-1]
+    turns = np.clip(product.steps - stages, 0, stages)
+    return Table(
+        say("The query's product"),
+        [product.data.target or "", *map(shorten, product.classes)],
+        PerStep(tables, turns),
+        lit=PerStep([*range(stages), stages + 1], turns),
+        tints=PerStep(tints, turns, tween=False),
+        shown=PerStep(product.steps >= stages),
+    )
+
+
+def data_table(data: Dataset, chosen: int) -> Table:
+    assert data.y is not None
+    rows, columns = np.union1d(np.arange(min(len(data.X), LISTED)), [chosen]), range(min(len(data.features), 12))
+    return Table(
+        say("Click a row to make it the query"),
+        [say("Row"), *(shorten(data.features[j]) for j in columns), data.target or ""],
+        [[str(data.rows[i]), *(cell(data, j, data.X[i, j]) for j in columns), data.classes[data.y[i]]] for i in rows],
+        lit=int(np.searchsorted(rows, chosen)),
+        choose=Choose("query_row", values=data.rows[rows]),
+        link=Link("row", data.rows[rows]),
+        width=12,
+    )
