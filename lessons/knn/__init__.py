@@ -8,49 +8,7 @@ from algorithms.base import Array
 from datasets import Dataset, Needs
 from locales import later, say
 
-from ..kit import (
-    SCALING,
-    Choice,
-    DataUse,
-    Entry,
-    Lesson,
-    Number,
-    Picks,
-    Plane,
-    Preset,
-    Problem,
-    Setting,
-    Settings,
-    Several,
-    Spots,
-    Switch,
-    Tick,
-    Twin,
-    bar_chart,
-    configure,
-    confusion_table,
-    curve_chart,
-    factor,
-    fitscope_predictions,
-    fitscope_probabilities,
-    frames,
-    judged_rows,
-    ladder,
-    num,
-    percent,
-    point_size,
-    residual_plot,
-    rounded,
-    score_chart,
-    shorten,
-    shown_rows,
-    span,
-    steady_span,
-    superscript,
-    thin,
-    vector,
-    weighted_sum,
-)
+from ..kit import SCALING, Choice, DataUse, Lesson, Number, Preset, Settings, Twin, fitscope_probabilities
 from ..querying import QUERY
 from .pictures import film
 from .run import Run, record
