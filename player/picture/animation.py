@@ -10,6 +10,7 @@ from ..palette import SEQUENTIAL, THEMES
 from .screen import Screen
 
 MOST_FRAMES = 60
+COLORS = 255  # The last of a GIF's 256 stands for a pixel that has not changed.
 SHORTEST, FIRST, LAST = 100, 800, 2500  # Milliseconds that a frame shows.
 
 
@@ -23,7 +24,7 @@ def gif(film: Film, theme: str = "light") -> bytes:
     pictures = (samples.get(step) or screen.picture(step) for step in steps)
     first, *rest = (picture.quantize(palette=palette, dither=Image.Dither.NONE) for picture in pictures)
     file = BytesIO()
-    first.save(file, "GIF", save_all=True, append_images=rest, duration=_durations(film, steps), loop=0, optimize=False)
+    first.save(file, "GIF", save_all=True, append_images=rest, duration=_durations(film, steps), loop=0, optimize=True)
     return file.getvalue()
 
 
@@ -45,7 +46,7 @@ def _durations(film: Film, steps: list[int]) -> list[int]:
 def _palette(samples: list[Image.Image], theme: str) -> Image.Image:
     """One for all frames, so that nothing flickers. It has the classes' own colours, however rare they are."""
     seen = np.concatenate([np.asarray(sample)[::2, ::2] for sample in samples])
-    found = Image.fromarray(seen).quantize(256 - SEQUENTIAL, Image.Quantize.MAXCOVERAGE).getpalette() or []
+    found = Image.fromarray(seen).quantize(COLORS - SEQUENTIAL, Image.Quantize.MAXCOVERAGE).getpalette() or []
     palette = Image.new("P", (1, 1))
-    palette.putpalette([*np.ravel(THEMES[theme][:SEQUENTIAL]).tolist(), *found[: 3 * (256 - SEQUENTIAL)]])
+    palette.putpalette([*np.ravel(THEMES[theme][:SEQUENTIAL]).tolist(), *found[: 3 * (COLORS - SEQUENTIAL)]])
     return palette

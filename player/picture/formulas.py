@@ -153,7 +153,7 @@ def _ems(length: str) -> float:
 
 def _rule(width: float) -> Shape:
     outline = Path.unit_rectangle()
-    return Shape(width, 0, RULE, outline.vertices * np.array([width, RULE]), np.asarray(outline.codes))
+    return Shape(width, 0, RULE, np.multiply(outline.vertices, [width, RULE]), np.asarray(outline.codes))
 
 
 def _on_axis(shape: Shape) -> Shape:

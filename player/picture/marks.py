@@ -21,8 +21,8 @@ class Items:
 
     def __init__(self, layer: Any, step: int) -> None:
         self.layer = layer
-        places = (getattr(layer, name, None) for name in ("x", "y", "x0", "y0", "x1", "y1", "text"))
-        self.count = min((len(place) for place in places if np.ndim(place)), default=1)
+        places = (getattr(layer, name, 0) for name in ("x", "y", "x0", "y0", "x1", "y1", "text"))
+        self.count = min((np.shape(place)[0] for place in places if np.ndim(place)), default=1)
         until = np.inf if layer.until is None else self["until"]
         self.showing = (self["since"] <= step) & (step < until) & (self["opacity"] > 0)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.backend_bases import GraphicsContextBase
@@ -58,7 +58,7 @@ class Pen:
         self.rgb = np.array(THEMES[theme], np.uint8)
         self._colors = (self.rgb / 255).tolist()
         # At 72 dots an inch, matplotlib's points are pixels.
-        self._renderer = RendererAgg(round(width * ratio), round(height * ratio), 72)
+        self._renderer: Any = RendererAgg(round(width * ratio), round(height * ratio), 72)
         self._to_device = Affine2D().scale(ratio, -ratio).translate(0, self._renderer.height)
         self._clip: Bbox | None = None
         np.asarray(self._renderer.buffer_rgba()).view(np.uint32)[:] = np.append(self.rgb[PAPER], np.uint8(255)).view(
@@ -118,7 +118,7 @@ class Pen:
             return
         place = Affine2D().translate(-across * shape.width, shape.ascent - down * shape.height)
         # A baseline on a whole pixel keeps small text sharp.
-        y += 0 if turn else self.snapped(baseline := y + shape.ascent - down * shape.height) - baseline
+        y += 0 if turn else float(self.snapped(baseline := y + shape.ascent - down * shape.height)) - baseline
         place = Affine2D(self._to_device.get_matrix() @ place.rotate_deg(turn).translate(x, y).get_matrix())
         if halo:
             self._renderer.draw_path(self._style(PAPER, alpha, 3), shape.path, place)

@@ -102,7 +102,7 @@ def _in_view(heights: dict[int, float], chosen: int, room: float) -> list[int]:
     rows = list(heights)
     while rows and rows[0] < chosen and sum(heights[row] for row in rows if row <= chosen) > room:
         del rows[0]
-    return rows[: max(1, np.searchsorted(np.cumsum([heights[row] for row in rows]), room + 1))]
+    return rows[: max(1, int(np.searchsorted(np.cumsum([heights[row] for row in rows]), room + 1)))]
 
 
 def _paint_row(pen: Pen, cells: Sequence[Shape], widths: Array, left: float, top: float, tints: Any = ()) -> float:
