@@ -1,6 +1,6 @@
 """Growing trees: split every node of a level on its best feature, until each has a reason to stop."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.random import Generator
 from ..base import Array
 from .criteria import Summary
 from .nodes import Stop, Tree, answer, branch_keys, every_branch
-from .rows import ROUNDING, Level
+from .rows import ROUNDING, Columns, Level
 from .search import Search, Splits
 
 
@@ -160,3 +160,12 @@ def _assemble(search: Search, records: list[Record]) -> list[Tree]:
     for level in together.levels():
         root[level] = root[parent[level]]
     return [together.subset((root == number).nonzero()[0]) for number in range(sizes[0])]
+
+
+def with_decimal_thresholds(tree: Tree, columns: Columns) -> Tree:
+    """Halfway from 4.8 to 5.0 must be 4.9, not 4.8999999999999995, or a row at 4.9 would fail "x ≤ 4.9"."""
+    decimal = np.array([float(f"{threshold:.12g}") for threshold in tree.threshold.tolist()])
+    half_gaps = np.diff(np.sort(columns.values) / 2)
+    room = half_gaps.min(axis=1, where=half_gaps > 0, initial=np.inf)
+    harmless = (np.abs(decimal - tree.threshold) < room[tree.feature] / 2) & ~columns.categorical[tree.feature]
+    return replace(tree, threshold=np.where(harmless, decimal, tree.threshold))

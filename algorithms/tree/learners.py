@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from ..base import Algorithm, Array, as_classes, as_matrix, as_numbers, require
 from .criteria import CLASS_CRITERIA, SquaredError
-from .grow import Limits, grow
+from .grow import Limits, grow, with_decimal_thresholds
 from .models import TreeClassifier, TreeModel, TreeRegressor
 from .nodes import Stop
 from .pruning import Link, Validation, Verdict, losses_along, pre_prune, reduced_error, total_impurity, weakest_links
@@ -175,7 +175,7 @@ class DecisionTree(Algorithm[Fitted]):
         )
         rng = None if self.max_features is None else np.random.default_rng(self.random_state)
         (tree,) = grow(search, y, weights[None], self.limits(search.columns.n_features), rng)
-        return Training(tree, search, y, weights)
+        return Training(with_decimal_thresholds(tree, search.columns), search, y, weights)
 
     @abstractmethod
     def _grow(self, X: ArrayLike, y: ArrayLike | None, sample_weight: ArrayLike | None) -> tuple[Training, Fitted]: ...

@@ -51,10 +51,14 @@ class TreeClassifier(TreeModel, Classifier):
         return self.break_ties(self._values(X))
 
     def break_ties(self, probabilities: Array) -> Array:
-        """Scores whose largest is the majority: rounding cannot settle a tie, and `tie_class` wins those it is in."""
-        scores = probabilities.round(12)
-        scores[..., self.tie_class] += 1e-13
-        return scores
+        return majority_scores(probabilities, self.tie_class)
+
+
+def majority_scores(probabilities: Array, tie_class: int) -> Array:
+    """Scores whose largest is the majority: rounding cannot settle a tie, and `tie_class` wins those it is in."""
+    scores = probabilities.round(12)
+    scores[..., tie_class] += 1e-13
+    return scores
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -31,6 +31,9 @@ class Visits(NamedTuple):
     node: Array
     fraction: Array
 
+    def where(self, chosen: Array) -> "Visits":
+        return Visits(self.row[chosen], self.node[chosen], self.fraction[chosen])
+
 
 @dataclass(frozen=True, eq=False)
 class Tree(Snapshot):
@@ -65,6 +68,10 @@ class Tree(Snapshot):
     @cached_property
     def _first_child(self) -> Array:
         return self.parent.searchsorted(np.arange(len(self) + 1))
+
+    @cached_property
+    def _branch_keys(self) -> Array:
+        return branch_keys(self.parent, self.branch)
 
     def children(self, node: int) -> range:
         return range(self._first_child[node], self._first_child[node + 1])
@@ -102,24 +109,22 @@ class Tree(Snapshot):
 
     def descend(self, X: Array) -> Iterator[Visits]:
         """Where the rows of X are at each depth."""
-        row, node, fraction = np.arange(len(X)), np.zeros(len(X), dtype=np.intp), np.ones(len(X))
-        known_branches = branch_keys(self.parent, self.branch)
-        while len(row):
-            yield Visits(row, node, fraction)
-            moving = ~self.is_leaf[node]
-            row, node, fraction = row[moving], node[moving], fraction[moving]
-            x = X[row, self.feature[node]]
-            gap = np.isnan(x)
-            wanted = branch_keys(
-                node, answer(x, self.threshold[node], self.categorical[self.feature[node]], self.multiway)
-            )
-            child = known_branches.searchsorted(wanted).clip(max=len(self) - 1)
-            found = (known_branches[child] == wanted) & ~gap
-            shared, to = every_branch(node[gap], self.parent)
-            share = self.weight[to] / self.weight[self.parent[to]]
-            row = np.concatenate([row[found], row[gap][shared]])
-            fraction = np.concatenate([fraction[found], fraction[gap][shared] * share])
-            node = np.concatenate([child[found], to])
+        visits = Visits(np.arange(len(X)), np.zeros(len(X), dtype=np.intp), np.ones(len(X)))
+        while len(visits.row):
+            yield visits
+            visits = self.step_down(X, visits)
+
+    def step_down(self, X: Array, visits: Visits) -> Visits:
+        """Where the rows that are not yet at a leaf go next."""
+        row, node, fraction = visits.where(~self.is_leaf[visits.node])
+        x, categorical = X[row, self.feature[node]], self.categorical[self.feature[node]]
+        gap = np.isnan(x)
+        wanted = branch_keys(node, answer(x, self.threshold[node], categorical, self.multiway))
+        child = self._branch_keys.searchsorted(wanted).clip(max=len(self) - 1)
+        known = Visits(row, child, fraction).where((self._branch_keys[child] == wanted) & ~gap)
+        shared, to = every_branch(node[gap], self.parent)
+        parts = Visits(row[gap][shared], to, fraction[gap][shared] * self.weight[to] / self.weight[self.parent[to]])
+        return Visits(*map(np.concatenate, zip(known, parts, strict=True)))
 
     def levels(self) -> list[slice]:
         """The nodes of each depth below the root."""

@@ -1,13 +1,14 @@
 """The steps of a tree's run, and what a watcher can ask about each node. Nothing is worked out until asked for."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from ..base import Array, Model, Step
-from .nodes import Tree, Visits
+from .criteria import Summary
+from .nodes import Tree, Visits, answer
 from .pruning import Link, Verdict
 from .rows import Level
 from .search import TIE, Search
@@ -33,26 +34,37 @@ class Training:
     search: Search
     y: Array
     weights: Array
-
-    @cached_property
-    def _visits(self) -> Visits:
-        used = np.flatnonzero(self.weights)
-        levels = self.tree.descend(self.search.columns.values.T[used])
-        row, node, fraction = map(np.concatenate, zip(*levels, strict=True))
-        order = np.lexsort((row, node))
-        return Visits(used[row[order]], node[order], fraction[order])
+    _known: dict[int, Visits] = field(default_factory=dict, init=False, repr=False)
 
     def rows(self, node: int) -> tuple[Array, Array]:
         """The training rows in a node, and how much of each."""
-        here = slice(*self._visits.node.searchsorted([node, node + 1]))
-        return self._visits.row[here], self._visits.fraction[here]
+        if not self._known:
+            used = np.flatnonzero(self.weights)
+            self._known[0] = Visits(used, np.zeros_like(used), np.ones(len(used)))
+        way_up = [node]
+        while way_up[-1] not in self._known:
+            way_up.append(self.tree.parent[way_up[-1]])
+        for above, below in pairwise(reversed(way_up)):
+            visits = self.tree.step_down(self.search.columns.values.T, self._known[above])
+            self._known[below] = visits.where(visits.node == below)
+        return self._known[node].row, self._known[node].fraction
+
+    def branches(self, node: int, feature: int, threshold: float) -> tuple[Array, Summary]:
+        """The branches that a candidate would make, and a summary of the rows that are known to take each."""
+        level, columns = self._level(node), self.search.columns
+        x = columns.values[feature, level.row]
+        known = np.flatnonzero(~np.isnan(x))
+        taken = answer(x[known], np.array(threshold), columns.categorical[feature], self.search.multiway)
+        branches, child, counts = np.unique(taken, return_inverse=True, return_counts=True)
+        return branches, self.search.criterion.summarise(level.take(known, child, counts))
+
+    def _level(self, node: int) -> Level:
+        row, fraction = self.rows(node)
+        return Level(np.array([len(row)]), np.zeros_like(row), row, self.y[row], self.weights[row] * fraction, fraction)
 
     def candidates(self, node: int) -> list[Candidates]:
         """What the search finds in a node, for each feature that can split it (whether or not it was drawn)."""
-        search, (row, fraction) = self.search, self.rows(node)
-        level = Level(
-            np.array([len(row)]), np.zeros_like(row), row, self.y[row], self.weights[row] * fraction, fraction
-        )
+        search, level = self.search, self._level(node)
         statistics = search.criterion.statistics(level, search.criterion.summarise(level))
         tie, found = TIE * self.tree.impurity[node], []
         for feature, categorical in enumerate(search.columns.categorical):

@@ -184,7 +184,7 @@ def test_trees_grown_together_equal_trees_on_repeated_rows(seed):
     for tree, drawn in zip(grow(Search(Columns(X), Gini(3)), y, times * 1.0, Limits()), times, strict=True):
         alone = DecisionTreeClassifier().fit(X.repeat(drawn, axis=0), y.repeat(drawn)).tree_
         for field in "parent", "depth", "feature", "threshold", "weight":
-            assert_array_equal(getattr(tree, field), getattr(alone, field))
+            assert_allclose(getattr(tree, field), getattr(alone, field), rtol=1e-11)
 
 
 def test_features_searched_in_batches_give_the_same_tree(monkeypatch):
@@ -252,6 +252,12 @@ def test_an_unseen_category():
 def test_extreme_and_neighbouring_values_are_told_apart(x):
     X = np.array(x)[:, None]
     assert DecisionTreeClassifier().fit(X, [0, 1, 0]).score(X, [0, 1, 0]) == 1
+
+
+def test_a_row_on_a_printed_threshold_goes_left():
+    for tenths in range(-60, 60):
+        model = DecisionTreeClassifier().fit([[(tenths - 3) / 10], [(tenths + 3) / 10]], ["left", "right"])
+        assert model.predict([[tenths / 10]]) == "left"
 
 
 def test_an_outlier_or_an_offset_does_not_blur_the_other_targets():

@@ -1,0 +1,247 @@
+"""What is said at each step of a tree's run."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from algorithms.base import Array
+from algorithms.tree import Stop
+from algorithms.tree.steps import TreeStep
+from locales import later, say
+from player import (
+    Ask,
+    Caption,
+    Formula,
+)
+
+from ..kit import (
+    num,
+    percent,
+)
+from .arithmetic import Arithmetic
+from .diagram import HIDDEN, LEAF
+from .naming import NamedTree, few
+from .recording import Run
+
+LOOK, STOP, SCORE, PICK, DIVIDE, PRUNE = range(6)
+
+REASONS = {
+    Stop.PURE: later("Its rows all agree, so it is a leaf. It predicts {answer}."),
+    Stop.NO_FEATURES: later("No feature is left that tells its rows apart, so it is a leaf. It predicts {answer}."),
+    Stop.MIN_GAIN: later("The best score is under the threshold, so it is a leaf. It predicts {answer}."),
+    Stop.MAX_DEPTH: later("It has reached the greatest depth, so it is a leaf. It predicts {answer}."),
+    Stop.MIN_SAMPLES_SPLIT: later("It has too few rows to split, so it is a leaf. It predicts {answer}."),
+    Stop.MIN_SAMPLES_LEAF: later(
+        "Any split would leave too few rows in a branch, so it is a leaf. It predicts {answer}."
+    ),
+    Stop.CUT: later("The split does not help on the validation rows, so it is a leaf. It predicts {answer}."),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Narrator:
+    """`scores` has the accuracy or mean squared error at each step, on the training rows and on any test rows."""
+
+    run: Run
+    named: NamedTree
+    sums: Arithmetic
+    scores: tuple[Array, Array | None]
+
+    def captions(self) -> list[Caption]:
+        tellers = {
+            "node": self._node, "candidates": self._candidates, "winner": self._winner, "validate": self._verdict,
+            "split": self._split, "leaf": self._leaf, "prune": self._verdict, "link": self._link, "done": self._done,
+        }  # fmt: skip
+        return [tellers[step.phase](step) for step in self.run.steps]
+
+    def pseudocode(self) -> list[str]:
+        algorithm = self.run.algorithm
+        pick = say("  take the largest gain ratio") if self.sums.by_ratio else say("  take the largest gain")
+        pruning = {
+            "pre": [say("    but only if validation improves")],
+            "reduced_error": [say("bottom up: cut if validation improves")],
+            "cost_complexity": [say("cut weakest links; keep the best tree")],
+            None: [say("cut the weakest link, up to α")] * bool(algorithm.ccp_alpha),
+        }
+        return [
+            say("for each node, level by level:"),
+            say("  if it must stop, it is a leaf; else"),
+            say("  score every candidate split"),
+            pick,
+            say("  send the rows down its branches"),
+            *pruning[algorithm.pruning],
+        ]
+
+    def _title(self, template: str, node: int) -> str:
+        way = self.named.way_to(node)
+        return template.format(node=", ".join(["…"] * (len(way) > 2) + way[-2:]) or say("the root"))
+
+    def _node(self, step: TreeStep[Any]) -> Caption:
+        named, node = self.named, step.node
+        rows = num(named.tree.n_samples[node], 2)
+        if named.classes is None:
+            sentence = say(
+                "Its {rows} rows have the mean {mean}. Their squared error is what a split must lower.",
+                rows=rows,
+                mean=num(named.predicted[node]),
+            )
+        else:
+            counts = named.tree.value[node] * named.tree.weight[node]
+            listed = few(
+                (f"{named.data.classes[named.classes[k]]}: {num(counts[k], 2)}" for k in counts.nonzero()[0]), 5
+            )
+            sentence = say(
+                "Its {rows} rows are mixed ({counts}). A split should leave them less mixed.", rows=rows, counts=listed
+            )
+        return Caption(self._title(say("Look at {node}"), node), sentence, [self.sums.impurity(node)], [LOOK])
+
+    def _candidates(self, step: TreeStep[Any]) -> Caption:
+        named, contest = self.named, self.run.contests[step.node]
+        features = list(dict.fromkeys(option.feature for option in contest.options))
+        if not named.tree.categorical[features].any():
+            sentence = say(
+                "Each point halfway between two neighbouring values is a possible threshold. There are {count} to "
+                "score.",
+                count=contest.n_cuts,
+            )
+        elif named.tree.multiway:
+            sentence = say(
+                "A category gets a branch for each value, and a number its best threshold. Click a candidate for its "
+                "arithmetic."
+            )
+        else:
+            sentence = say(
+                "CART asks yes or no: one value against the rest, or a threshold. Click a candidate for its arithmetic."
+            )
+        winner, ask = contest.options[contest.winner].feature, None
+        if len(features) > 1 and not contest.tied:
+            offered = sorted({winner, *features[:5]})
+            ask = Ask(
+                say("Which feature will split these rows best?"),
+                [named.data.features[f] for f in offered],
+                offered.index(winner),
+            )
+        formula = Formula(
+            r"@gain@ = @name@(D) - \sum_v (|D_v| / |D|) \, @name@(D_v), \quad @name@(D) = @before@",
+            gain=say("gain"), name=self.sums.symbol, before=self.sums.figure(named.tree.impurity[step.node]),
+        )  # fmt: skip
+        return Caption(say("Score every candidate"), sentence, [formula], [SCORE], ask)
+
+    def _winner(self, step: TreeStep[Any]) -> Caption:
+        contest = self.run.contests[step.node]
+        best = contest.options[contest.winner]
+        question = self.named.question(best.feature, best.threshold)
+        if contest.tied:
+            rivals = dict.fromkeys(self.named.data.features[contest.options[n].feature] for n in contest.tied)
+            sentence = say(
+                "“{question}” ties with {others}. A tie goes to the first column.",
+                question=question,
+                others=few(rivals, 3),
+            )
+        elif self.sums.by_ratio:
+            sentence = say("“{question}” gains most for the number and sizes of its branches.", question=question)
+        else:
+            sentence = say("“{question}” leaves the least impurity, so it has the largest gain.", question=question)
+        return Caption(say("The winner"), sentence, self.sums.score(step.node, best), [PICK])
+
+    def _split(self, step: TreeStep[Any]) -> Caption:
+        named, tree, node, sums = self.named, self.named.tree, step.node, self.sums
+        question = named.question(tree.feature[node], tree.threshold[node])
+        sizes = few((num(tree.n_samples[child], 2) for child in tree.children(node)), 9, " + ")
+        sentences = [say("“{question}” parts the rows into {sizes}.", question=question, sizes=sizes)]
+        if not (contest := self.run.contests.get(node)):
+            sentences.append(say("In a tree this large, the later searches are not shown."))
+        elif sums.missing(node, contest.options[contest.winner]):
+            sentences.append(say("A row with a gap goes down every branch, in fractions."))
+        elif any(child is None for _, child in named.branches(node)):
+            sentences.append(say("A branch with no rows predicts this node's majority."))
+        before, after = sums.figure(tree.impurity[node]), few(map(sums.figure, tree.impurity[tree.children(node)]), 6)
+        change = Formula(r"@name@: \; @before@ \to @after@", name=sums.symbol, before=before, after=after)
+        return Caption(self._title(say("Split {node}"), node), " ".join(sentences), [change], [DIVIDE])
+
+    def _leaf(self, step: TreeStep[Any]) -> Caption:
+        named, tree, node = self.named, self.named.tree, step.node
+        sentence = say(REASONS[Stop(tree.stop[node]) or Stop.CUT], answer=named.answer(node))
+        if named.classes is None:
+            formula = Formula(
+                r"\bar y = @sum@ / @n@ = @mean@",
+                sum=num(tree.value[node] * tree.weight[node]),
+                n=num(tree.weight[node]),
+                mean=num(tree.value[node]),
+            )
+        else:
+            formula = Formula(r"@chances@", chances=named.chances(tree.value[node]))
+            if np.isclose(tree.value[node], tree.value[node].max(), rtol=0, atol=1e-12).sum() > 1:
+                sentence += " " + say("The majority is tied, and “Ties go to” settles it.")
+        return Caption(self._title(say("A leaf: {node}"), node), sentence, [formula], [STOP])
+
+    def _verdict(self, step: TreeStep[Any]) -> Caption:
+        assert step.verdict
+        _, as_leaf, as_split, cut = step.verdict
+        if step.phase == "validate":
+            title, options = say("Is the split worth it? {node}"), [say("Split"), say("Stop")]
+            sentence = (
+                say("The validation rows do no better with the split, so it is refused.")
+                if cut
+                else say("The validation rows do better with the split, so it is made.")
+            )
+        else:
+            title, options = say("Cut: {node}") if cut else say("Keep: {node}"), [say("Keep"), say("Cut")]
+            sentence = (
+                say("The validation rows do better with a leaf here, so the subtree is cut.")
+                if cut
+                else say("The validation rows do no better with a leaf here, so the subtree stays.")
+            )
+        name = say("validation MSE") if self.named.classes is None else say("validation accuracy")
+        formulas = [
+            Formula(r"@name@, @case@: \; @value@", name=name, case=case, value=self._judged(loss))
+            for case, loss in ((say("as a leaf"), as_leaf), (say("with the split"), as_split))
+        ]
+        question = self._title(say("What will the validation rows say of the split at {node}?"), step.node)
+        return Caption(self._title(title, step.node), sentence, formulas, [PRUNE], Ask(question, options, int(cut)))
+
+    def _judged(self, loss: float) -> str:
+        rows = len(self.run.validation)
+        return (
+            num(loss)
+            if self.named.classes is None
+            else f"{num(round(rows * (1 - loss), 2))}/{rows} = {percent(1 - loss)}"
+        )
+
+    def _link(self, step: TreeStep[Any]) -> Caption:
+        assert step.link
+        link, unit = step.link, self.sums.unit
+        sentence = say(
+            "Of all subtrees, this one buys the least fit for each leaf, so it is cut. Leaves left: {leaves}.",
+            leaves=link.n_leaves,
+        )
+        formula = Formula(
+            r"\alpha = (R(t) - R(T_t)) / (|T_t| - 1) = @added@ / @saved@ = @alpha@",
+            added=num(link.added * unit), saved=link.leaves_saved, alpha=num(link.alpha * unit),
+        )  # fmt: skip
+        return Caption(self._title(say("Weakest link: {node}"), step.node), sentence, [formula], [PRUNE])
+
+    def _done(self, step: TreeStep[Any]) -> Caption:
+        stage = self.run.growth.stages[self.run.growth.at[-1]]
+        size = {"leaves": np.count_nonzero(stage == LEAF), "depth": self.named.tree.depth[stage != HIDDEN].max()}
+        if self.run.algorithm.pruning == "cost_complexity":
+            sentence = say(
+                "Of the trees along the path, this one does best on the validation rows. Leaves: {leaves}; depth: "
+                "{depth}.",
+                **size,
+            )
+        else:
+            sentence = say("Every node is settled. Leaves: {leaves}; depth: {depth}.", **size)
+        if self.named.classes is None:
+            names, shown = (say("training MSE"), say("test MSE")), lambda score: num(score)
+        else:
+            names, shown = (say("training accuracy"), say("test accuracy")), percent
+        formulas = [
+            Formula(r"@name@ \; = \; @value@", name=name, value=shown(by_step[-1]))
+            for name, by_step in zip(names, self.scores, strict=True)
+            if by_step is not None
+        ]
+        return Caption(
+            say("The pruned tree") if step.stopped == "pruned" else say("The finished tree"), sentence, formulas
+        )

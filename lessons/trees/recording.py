@@ -1,0 +1,208 @@
+"""A tree's run as numbers: its frames, the model at each, and the searches that are shown in full."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from algorithms.base import Array
+from algorithms.tree import Tree
+from algorithms.tree.criteria import Summary, information
+from algorithms.tree.learners import DecisionTree
+from algorithms.tree.models import TreeModel
+from algorithms.tree.steps import Candidates, Training, TreeStep
+from datasets import Dataset
+from datasets.splitting import sample_rows
+from locales import say
+
+from ..kit import (
+    Problem,
+    Settings,
+    Tick,
+    configure,
+    frames,
+)
+from .diagram import HIDDEN, LEAF, SPLIT, Growth
+
+IN_FULL = 130  # steps that are all shown; after them only splits are, and at most this many:
+LATER_SPLITS = 50
+CUTS = 100
+MOST_OPTIONS = 30
+CURVE_POINTS = 400
+
+
+class Option(NamedTuple):
+    """A line of the table of candidates, with the branches that it would make."""
+
+    feature: int
+    threshold: float
+    gain: float
+    split_info: float
+    branches: Array
+    groups: Summary
+
+    @property
+    def ratio(self) -> float:
+        return self.gain / self.split_info
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    """One node's search: the best `options` of `n_options`, and some numeric features' gain by threshold."""
+
+    options: list[Option]
+    winner: int
+    tied: list[int]
+    n_options: int
+    n_cuts: int
+    curves: dict[int, Candidates]
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    algorithm: DecisionTree[Any]
+    steps: list[TreeStep[Any]]
+    numbers: Array  # each frame's place among all the steps
+    growth: Growth
+    predicted: Array  # (stages, rows of the data)
+    grown_on: Array  # rows of the data
+    validation: Array
+    contests: dict[int, Contest]
+
+    @property
+    def model(self) -> Any:
+        return self.steps[-1].model
+
+    @property
+    def training(self) -> Training:
+        return self.steps[0].training
+
+    @property
+    def tree(self) -> Tree:
+        """With every node that ever grew."""
+        return self.training.tree
+
+
+def record(kind: type[DecisionTree[Any]], data: Dataset, settings: Settings, tick: Tick, **overrides: Any) -> Run:
+    assert data.y is not None
+    pruning = None if settings["pruning"] == "none" else settings["pruning"]
+    algorithm = configure(
+        kind,
+        settings,
+        **{
+            "max_depth": int(settings["max_depth"]) if settings["max_depth"] < np.inf else None,
+            "categorical_features": tuple(data.categories) or None,
+            "pruning": pruning,
+            "ccp_alpha": 0.0 if pruning else settings["ccp_alpha"] / unit_of(settings),
+            "random_state": None,
+            **overrides,
+        },
+    )
+    grown_on, validation = _set_aside(data, settings) if pruning else (data.train, data.train[:0])
+    if algorithm_ties := getattr(algorithm, "tie_label", None):
+        algorithm = algorithm if algorithm_ties in data.y[grown_on] else replace(algorithm, tie_label=None)  # type: ignore[call-arg]
+    try:
+        made = algorithm.steps(data.X[grown_on], data.y[grown_on], None, (data.X[validation], data.y[validation]))
+        numbers, steps = _thinned(list(made))
+    except ValueError as error:
+        raise Problem(say("The target is too large or too small to square. Rescale it.")) from error
+
+    models = list(dict.fromkeys(step.model for step in steps))
+    predicted = np.empty((len(models), len(data.X)), dtype=np.uint8 if data.classes else float)
+    for stage, model in enumerate(models):
+        tick(stage / len(models) / 2)
+        predicted[stage] = replace(model).predict(data.X)  # a copy, so that the run does not keep each stage's tree
+    contests = {}
+    for index, step in enumerate(steps):
+        if step.phase == "candidates":
+            tick(0.5 + index / len(steps) / 2)
+            contests[step.node] = _contest(step.training, step.node, data.plotted)
+    growth = Growth(_stages(models), np.array([models.index(step.model) for step in steps]))
+    return Run(algorithm, steps, numbers, growth, predicted, grown_on, validation, contests)
+
+
+def unit_of(settings: Settings) -> float:
+    """What one unit of the algorithm's impurity reads as. It measures entropy in bits."""
+    by_entropy = settings.get("algorithm", "cart") != "cart" or settings.get("criterion") == "entropy"
+    return float(np.log(2)) if by_entropy and settings["units"] == "nats" else 1.0
+
+
+def _set_aside(data: Dataset, settings: Settings) -> tuple[Array, Array]:
+    """The rows to grow on, and the rows to prune by."""
+    if not settings["validation_fraction"]:
+        if not len(data.test):
+            raise Problem(say("No test rows are held out to prune by. Set a share of validation rows."))
+        return data.train, data.test
+    size = max(1, round(settings["validation_fraction"] * len(data.train)))
+    if size >= len(data.train):
+        raise Problem(say("There are too few training rows to set some aside for pruning. Switch pruning off."))
+    grown_on = sample_rows(data.train, data.y if data.classes else None, len(data.train) - size, settings["seed"])
+    return grown_on, np.setdiff1d(data.train, grown_on)
+
+
+def _thinned(steps: list[TreeStep[Any]]) -> tuple[Array, list[TreeStep[Any]]]:
+    phases = np.array([step.phase for step in steps])
+    cutting = np.isin(phases, ["prune", "link"])
+    growing = np.flatnonzero(~cutting)[:-1]
+    # The steps in full end where a node's do.
+    in_full = next((index for index in growing[IN_FULL:] if phases[index] == "node"), len(growing))
+    splits, cuts = in_full + np.flatnonzero(phases[in_full:] == "split"), np.flatnonzero(cutting)
+    if phases[-2] == "link":  # the last cuts of the path are the telling ones
+        cuts = cuts[::-1]
+    kept = [
+        growing[:in_full],
+        splits[frames(len(splits), LATER_SPLITS)],
+        cuts[frames(len(cuts), CUTS)],
+        [len(steps) - 1],
+    ]
+    numbers = np.sort(np.concatenate(kept))
+    return numbers, [steps[number] for number in numbers]
+
+
+def _stages(models: Sequence[TreeModel]) -> Array:
+    tree = models[0].grown
+    stages = np.tile(np.where(tree.is_leaf, LEAF, SPLIT).astype(np.uint8), (len(models), 1))
+    for stage, model in zip(stages, models, strict=True):
+        stage[model.cut] = LEAF
+    for level in tree.levels():
+        stages[:, level][stages[:, tree.parent[level]] != SPLIT] = HIDDEN
+    return stages
+
+
+def _contest(training: Training, node: int, plotted: Sequence[int]) -> Contest:
+    """A number enters with its best threshold, and a category with each of its candidates."""
+    tree, found = training.tree, training.candidates(node)
+    entries = [
+        (each, i) for each in found for i in (range(len(each.gains)) if tree.categorical[each.feature] else [each.best])
+    ]
+    split_info = np.array([1.0 if each.split_info is None else each.split_info[i] for each, i in entries])
+    scores = np.array([each.gains[i] for each, i in entries]) / split_info
+    level = np.flatnonzero(scores >= scores.max() - 1e-9 * tree.impurity[node])
+    split_on = [n for n, (each, i) in enumerate(entries) if each.feature == tree.feature[node] and i == each.best]
+    winner = split_on[0] if split_on else int(level[0])
+    shown = sorted({winner, *np.argsort(-scores, kind="stable")[: MOST_OPTIONS - 1].tolist()})
+
+    def option(each: Candidates, i: int) -> Option:
+        branches, groups = training.branches(node, each.feature, each.thresholds[i])
+        info = _split_info(groups.weight / tree.weight[node])
+        return Option(each.feature, each.thresholds[i], each.gains[i], info, branches, groups)
+
+    numeric = [n for n in np.argsort(-scores, kind="stable") if not tree.categorical[entries[n][0].feature]]
+    curved = [entries[n][0] for n in numeric if n == numeric[0] or entries[n][0].feature in plotted]
+    rivals = [shown.index(n) for n in level if n in shown and entries[n][0].feature != entries[winner][0].feature]
+    n_cuts = sum(len(each.gains) for each in found)
+    curves = {each.feature: _sparser(each) for each in curved}
+    return Contest([option(*entries[n]) for n in shown], shown.index(winner), rivals, len(entries), n_cuts, curves)
+
+
+def _split_info(shares: Array) -> float:
+    """For every algorithm, since ID3's table shows it too. The gaps count as one more branch."""
+    return float(information(np.append(shares, max(1 - shares.sum(), 0))).sum())
+
+
+def _sparser(found: Candidates) -> Candidates:
+    kept = np.union1d(np.linspace(0, len(found.gains) - 1, CURVE_POINTS).astype(int), [found.best])
+    return Candidates(
+        found.feature, found.thresholds[kept], found.gains[kept], None, int(kept.searchsorted(found.best))
+    )

@@ -1,0 +1,94 @@
+"""A tree on the plane: a rectangle for each leaf and a line for each split, exactly where they are."""
+
+from typing import Any
+
+import numpy as np
+
+from algorithms.base import Array
+from locales import say
+from player import (
+    ACCENT,
+    INK,
+    Field,
+    Layer,
+    Line,
+    PerStep,
+    Rects,
+    Segments,
+)
+
+from ..kit import (
+    Plane,
+    span,
+)
+from .diagram import LEAF, SPLIT, Growth, showing
+from .naming import NamedTree
+
+
+class Partition:
+    """For a tree on numbers. On a slice, only the nodes that the slice passes through are `drawn`."""
+
+    def __init__(self, named: NamedTree, plane: Plane, growth: Growth | None = None) -> None:
+        self.named, self.plane, self.growth = named, plane, growth
+        lower, upper = named.tree.boxes()
+        held = np.setdiff1d(np.arange(lower.shape[1]), plane.axes)
+        middle = plane.lift([[0, 0]])[0, held]
+        self.drawn = ((lower[:, held] < middle) & (middle <= upper[:, held])).all(axis=1)
+        # The outer rectangles reach well past the axes, so that zooming out shows the tree going on for ever.
+        reach = np.array([span(ends, pad=20) for ends in (plane.grid.x, plane.grid.y)]).T
+        self.corners = np.tile(reach.ravel(), (len(lower), 1))  # x0, y0, x1, y1
+        for axis, feature in enumerate(plane.axes):
+            self.corners[:, [axis, axis + 2]] = np.clip([lower[:, feature], upper[:, feature]], *reach[:, axis]).T
+
+    def rectangles(self, **style: Any) -> Rects:
+        named, nodes = self.named, self._ever(LEAF)
+        hover = [
+            Field(say("predicted"), named.predicted[nodes], named.data.classes if named.classes is not None else None),
+            Field(say("rows"), named.tree.n_samples[nodes]),
+        ]
+        look: dict[str, Any] = {
+            "color": named.colors[nodes],
+            "fill": named.fills[nodes],
+            "hover": hover,
+            "link": named.link(nodes),
+        }
+        return Rects(*self.corners[nodes].T, opacity=showing(named, self.growth, nodes, LEAF), **look | style)
+
+    def lines(self, **style: Any) -> Segments:
+        """Thicker near the root."""
+        tree, nodes = self.named.tree, self._ever(SPLIT)
+        nodes = nodes[np.isin(tree.feature[nodes], self.plane.axes)]
+        ends = self.cuts(nodes, tree.feature[nodes], tree.threshold[nodes])
+        look: dict[str, Any] = {"color": INK, "width": np.maximum(2.2 - 0.45 * tree.depth[nodes], 0.6)}
+        return Segments(*ends, opacity=showing(self.named, self.growth, nodes, SPLIT), **look | style)
+
+    def cuts(self, nodes: Array, features: Array, thresholds: Array) -> Array:
+        """(x0, y0, x1, y1) of the lines that cut these nodes, each on a plotted feature."""
+        upright = features == self.plane.axes[0]
+        return np.where([upright, ~upright] * 2, thresholds, self.corners[nodes].T)
+
+    def staircase(self, **style: Any) -> Line:
+        """A tree of numbers over one feature."""
+        tree = self.named.tree
+        stages = tree.is_leaf[None] if self.growth is None else self.growth.stages == LEAF
+        from_left = self.named.preorder[0].argsort()
+        treads = [from_left[(leaves & self.drawn)[from_left]] for leaves in stages]
+        x, y = (
+            [self.corners[nodes][:, ::2].ravel() for nodes in treads],
+            [tree.value[nodes].repeat(2) for nodes in treads],
+        )
+        look: dict[str, Any] = {"color": 1, "width": 3} | style
+        if self.growth is None:
+            return Line(x[0], y[0], **look)
+        return Line(PerStep(x, self.growth.at, tween=False), PerStep(y, self.growth.at, tween=False), **look)
+
+    def outline(self, nodes: list[int | None]) -> Layer:
+        """Around each step's node."""
+        shown = np.array([node is not None and self.drawn[node] for node in nodes])
+        x0, y0, x1, y1 = (PerStep(corner, tween=False) for corner in self.corners[[node or 0 for node in nodes]].T)
+        return Rects(x0, y0, x1, y1, color=ACCENT, fill=0, width=3, opacity=PerStep(shown, tween=False))
+
+    def _ever(self, state: int) -> Array:
+        if self.growth is None:
+            return np.flatnonzero(self.drawn & (self.named.tree.is_leaf == (state == LEAF)))
+        return np.flatnonzero(self.drawn & (self.growth.stages == state).any(axis=0))
