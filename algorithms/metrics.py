@@ -1,6 +1,7 @@
 """Scores for judging predictions. A ratio of 0 out of 0 is undefined, and is given as NaN rather than as a number."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -31,35 +32,35 @@ class ThresholdSweep(Snapshot):
     fn: Array
     tn: Array
 
-    @property
+    @cached_property
     def accuracy(self) -> Array:
         return (self.tp + self.tn) / (self.tp + self.fp + self.fn + self.tn)
 
-    @property
+    @cached_property
     def precision(self) -> Array:
         """Of the rows called positive, the share that are."""
         return _ratio(self.tp, self.tp + self.fp)
 
-    @property
+    @cached_property
     def recall(self) -> Array:
         """Of the positive rows, the share called positive: the true positive rate."""
         return _ratio(self.tp, self.tp + self.fn)
 
-    @property
+    @cached_property
     def false_positive_rate(self) -> Array:
         return _ratio(self.fp, self.fp + self.tn)
 
-    @property
+    @cached_property
     def f1(self) -> Array:
         """The harmonic mean of precision and recall, in the form that needs neither to be defined."""
         return _ratio(2 * self.tp, 2 * self.tp + self.fp + self.fn)
 
-    @property
+    @cached_property
     def roc_auc(self) -> float:
         """The chance that a positive row outscores a negative one, a tie counting half."""
         return float(np.trapezoid(self.recall, self.false_positive_rate))
 
-    @property
+    @cached_property
     def average_precision(self) -> float:
         """The area under the precision-recall curve, drawn in steps."""
         return float(np.diff(self.recall) @ self.precision[1:])
