@@ -1,0 +1,74 @@
+"""Each way is a short film of its own. They are played one after another."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, is_dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from algorithms.base import Array
+from datasets import Dataset
+from player import (
+    Ask,
+    Caption,
+    Film,
+    Formula,
+    Panel,
+    PerStep,
+)
+
+from ..kit import (
+    shorten,
+)
+
+MOST_NAMED = 15
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """Its panels count steps from its own start. `scores` is (training and test, steps)."""
+
+    captions: Sequence[Caption]
+    main: Panel
+    side: Panel
+    scores: Array
+    more: Sequence[Panel] = ()
+
+
+def join(chapters: Sequence[Chapter], pseudocode: Sequence[str], more: Sequence[Panel]) -> Film:
+    """Below the first screen, a chapter's panels wait at its first step and stay at its last."""
+    steps = np.arange(sum(len(chapter.captions) for chapter in chapters))
+    main, side, below, start = list[Panel](), list[Panel](), list[Panel](), 0
+    for chapter in chapters:
+        at = np.clip(steps - start, 0, len(chapter.captions) - 1)
+        shown = PerStep(at == steps - start)
+        main.insert(0, replace(_retimed(chapter.main, at), shown=shown))
+        side.insert(0, replace(_retimed(chapter.side, at), shown=shown))
+        below += _retimed(list(chapter.more), at)
+        start += len(chapter.captions)
+    captions = [caption for chapter in chapters for caption in chapter.captions]
+    return Film(captions, main, side, [*more, *below], pseudocode=pseudocode)
+
+
+def _retimed(part: Any, at: Array) -> Any:
+    if isinstance(part, PerStep):
+        return replace(part, at=at if part.at is None else np.asarray(part.at)[at])
+    if isinstance(part, list):
+        return [_retimed(item, at) for item in part]
+    if is_dataclass(part) and not isinstance(part, type | Formula):
+        return replace(part, **{field.name: _retimed(getattr(part, field.name), at) for field in fields(part)})
+    return part
+
+
+def names(data: Dataset, columns: Any, most: int = 6) -> str:
+    return ", ".join([shorten(data.features[j], 30) for j in columns[:most]] + ["…"] * (len(columns) > most))
+
+
+def color_of(columns: Array) -> Array:
+    """A feature keeps its colour in every chapter."""
+    return columns % 20
+
+
+def which_feature(data: Dataset, question: str, answer: int, among: Any) -> Ask | None:
+    options = sorted({answer, *among[:: max(1, len(among) // 4)]})
+    return Ask(question, [data.features[j] for j in options], options.index(answer)) if len(options) > 1 else None

@@ -1,0 +1,118 @@
+"""The ways in turn, and then side by side."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from datasets import Dataset
+from locales import later, say
+from player import (
+    ACCENT,
+    GOOD,
+    TRAIN,
+    Caption,
+    Film,
+    Formula,
+    Panel,
+    Plot,
+    Scores,
+    Table,
+)
+from player.stills import at_step
+
+from ..judged import drawing_board, held_out, score_name
+from ..kit import (
+    Settings,
+    curve_chart,
+)
+from . import backward, forest, path
+from .chapter import Chapter, join, names
+from .record import BEST, Run, too_many
+
+WAYS = {"l1": later("L1 path"), "backward": later("Backward selection"), "forest": later("Forest importances")}
+
+
+def film(data: Dataset, settings: Settings, run: Run) -> Film:
+    top = min(BEST, len(data.features)) - 1
+    chapters = []
+    if "l1" in run.ways:
+        chapters.append(path.chapter(data, settings, run.ways["l1"]))
+    if "backward" in run.ways:
+        chapters.append(backward.chapter(data, run.ways["backward"]))
+    if "forest" in run.ways:
+        chapters.append(forest.chapter(data, run.ways["forest"], run.judged["forest"][:, top]))
+
+    more: list[Panel] = [judged_chart(data, run)]
+    if len(chapters) > 1:
+        summaries = (
+            made.side if way == "backward" else made.main for way, made in zip(run.ways, chapters, strict=True)
+        )
+        more = [replace(at_step(panel, -1), height=380) for panel in summaries]
+        chapters.append(
+            Chapter([verdict(data, run)], ranks(data, run), judged_chart(data, run), chapters[-1].scores[:, -1:])
+        )
+    pseudocode = [
+        say("for each C, small to large:"),
+        say("  minimise C·Σ loss + ‖w‖₁"),
+        say("while several features remain:"),
+        say("  score the learner without each"),
+        say("  drop the one missed least"),
+        say("for each tree of a forest:"),
+        say("  credit each split to its feature"),
+    ]
+    made = join(chapters, pseudocode, more)
+    train, test = np.hstack([chapter.scores for chapter in chapters])
+    scores = Scores(score_name(data), train, held_out(data, test))
+    return replace(made, main=[*made.main, *drawing_board(data)], scores=scores, pace=3)
+
+
+def verdict(data: Dataset, run: Run) -> Caption:
+    shared = sorted(set.intersection(*(set(way.ranking[:BEST]) for way in run.ways.values())))
+    if "backward" not in run.ways:
+        sentence = too_many(data)
+    elif len(data.features) <= BEST:
+        sentence = say("With so few features there is little to choose. Try the wine data, or a table of your own.")
+    elif shared:
+        sentence = say(
+            "Each way asks its own question of the same rows. In every top three: {names}.", names=names(data, shared)
+        )
+    else:
+        sentence = say(
+            "No feature is in every top three. The ways ask different questions, and features that are alike can "
+            "stand in for each other."
+        )
+    formulas = [
+        Formula(r"@way@ : \; @names@", way=say(WAYS[id]), names=names(data, way.ranking[:BEST]))
+        for id, way in run.ways.items()
+    ]
+    return Caption(say("Side by side"), sentence, formulas)
+
+
+def ranks(data: Dataset, run: Run) -> Table:
+    """A feature that a way never used has no rank."""
+    places = np.array([way.ranking.argsort() for way in run.ways.values()])
+    used = np.ones_like(places, dtype=bool)
+    used[0], used[-1] = run.ways["l1"].weights.any(axis=(0, 1)), run.ways["forest"].importances[-1] > 0
+    shown = np.argsort(places.mean(axis=0), kind="stable")[:30]
+    cells = np.where(used, (places + 1).astype(str), "–").T
+    return Table(
+        say("Each feature's rank"),
+        [say("feature"), *(say(WAYS[id]) for id in run.ways)],
+        [[data.features[j], *cells[j].tolist()] for j in shown],
+        tints=np.pad((used * 0.75**places).T[shown], ((0, 0), (1, 0))),
+        note=say("The best {shown} of {count} features.", shown=len(shown), count=len(data.features))
+        * (len(shown) < len(data.features)),
+    )
+
+
+def judged_chart(data: Dataset, run: Run) -> Plot:
+    tested = bool(len(data.test))
+    return curve_chart(
+        say("Test score with the best k") if tested else say("Training score with the best k"),
+        (say("k: features given to the learner"), run.sizes),
+        score_name(data),
+        {say(WAYS[id]): scores[int(tested)] for id, scores in run.judged.items()},
+        colors=(ACCENT, TRAIN, GOOD),
+        count=len(run.sizes),
+        log_x=run.sizes[-1] > 30,
+    )

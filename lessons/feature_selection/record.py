@@ -1,0 +1,195 @@
+"""Three ways to rank the features, each from the training rows alone, and one learner to judge the rankings."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache
+from math import ceil, log10
+from typing import Any
+
+import numpy as np
+
+from algorithms import RandomForestClassifier, RandomForestRegressor, SequentialBackwardSelection
+from algorithms.backward_selection import MAX_FEATURES, TIE, SelectionStep
+from algorithms.base import Array
+from algorithms.l1_path import L1Path, LassoPath
+from datasets import Dataset, fit_scaler
+from locales import say
+
+from ..judged import chosen_learner, counts_up_to, refusals, train_and_test
+from ..kit import (
+    Problem,
+    Settings,
+    Tick,
+    configure,
+)
+
+BEST = 3
+FITS_PER_DECADE = 5
+GROVE = 100  # Only this many trees are held at a time.
+Judge = Callable[[Array], tuple[float, float]]  # From some columns to the learner's training and test score.
+
+
+@dataclass(frozen=True)
+class Path:
+    algorithm: L1Path | LassoPath
+    weights: Array  # (Cs, classes, features)
+    classes: Array  # The class of each set of weights. Empty for a numeric target.
+    converged: Array
+    scores: Array  # (training and test, Cs)
+    model: Any  # At the last C.
+
+    @property
+    def entry(self) -> Array:
+        """The step at which each feature first has a weight, or the number of steps if it never does."""
+        return np.logical_and.accumulate(~self.weights.any(axis=1)).sum(axis=0)
+
+    @property
+    def ranking(self) -> Array:
+        """Of features that enter together, the one with the largest weight has come furthest."""
+        entry = self.entry
+        first_weights = self.weights[np.minimum(entry, len(self.weights) - 1), :, np.arange(len(entry))]
+        return np.lexsort([-np.abs(first_weights).max(axis=1), entry])
+
+
+@dataclass(frozen=True)
+class Backward:
+    algorithm: SequentialBackwardSelection
+    steps: list[SelectionStep]
+    scores: Array  # (training and test, subsets), after refitting on all the training rows.
+
+    @property
+    def kept(self) -> list[SelectionStep]:
+        return [step for step in self.steps if step.phase != "try"]
+
+    @property
+    def best(self) -> int:
+        """Which of `kept` has the fewest features among those with the best score."""
+        scores = np.array([step.score for step in self.kept])
+        return int(np.flatnonzero(scores >= scores.max() - TIE)[-1])
+
+    @property
+    def ranking(self) -> Array:
+        return np.array([*self.steps[-1].model.features_, *(step.feature for step in self.kept[:0:-1])])
+
+
+@dataclass(frozen=True)
+class Forest:
+    algorithm: RandomForestClassifier | RandomForestRegressor
+    trees: Array
+    importances: Array  # (trees, features)
+
+    @property
+    def ranking(self) -> Array:
+        return np.argsort(-self.importances[-1], kind="stable")
+
+
+@dataclass(frozen=True)
+class Run:
+    """A way is missing from `ways` if it was not asked for, or if it cannot take so many features."""
+
+    ways: dict[str, Any]
+    sizes: Array
+    judged: dict[str, Array]  # The learner's (training and test, sizes) scores on each way's best features.
+
+
+def record(data: Dataset, settings: Settings, tick: Tick) -> Run:
+    X, learner = standardised(data), chosen_learner(data, settings)
+    recorders = {"l1": record_path, "backward": record_backward, "forest": record_forest}
+    asked = [way for way in recorders if settings["method"] in ("all", way)]
+    if X.shape[1] > MAX_FEATURES and "backward" in asked:
+        asked.remove("backward")
+    if not asked:
+        raise Problem(too_many(data))
+    done = 0
+
+    @cache
+    def scores_with(columns: frozenset[int]) -> tuple[float, float]:
+        tick(done / len(asked))
+        return train_and_test(learner, X[:, sorted(columns)], data)
+
+    def judge(columns: Array) -> tuple[float, float]:
+        return scores_with(frozenset(columns))
+
+    def progress(share: float) -> None:
+        tick((done + share) / len(asked))
+
+    ways: dict[str, Any] = {}
+    sizes = counts_up_to(X.shape[1], 13)
+    with refusals():
+        for way in asked:
+            ways[way] = recorders[way](X, data, settings, progress, judge)
+            done += 1
+        judged = {way: np.transpose([judge(made.ranking[:size]) for size in sizes]) for way, made in ways.items()}
+    return Run(ways, sizes, judged)
+
+
+def too_many(data: Dataset) -> str:
+    return say(
+        "Backward selection takes at most {most} features, and here there are {count}. It needs a fit for every "
+        "feature in every round. Choose fewer features to see it.",
+        most=MAX_FEATURES,
+        count=len(data.features),
+    )
+
+
+def predictor(data: Dataset, settings: Settings, run: Run) -> Callable[[Array], Array]:
+    """The last way's model: the learner on the forest's best three or on the best subset, or the path's own."""
+    scaler, ways = fit_scaler(data.X_train), run.ways
+    if "forest" in ways:
+        columns = sorted(ways["forest"].ranking[:BEST])
+    elif "backward" in ways:
+        columns = list(ways["backward"].kept[ways["backward"].best].model.features_)
+    else:
+        return lambda X: ways["l1"].model.predict(scaler.transform(X))
+    model = chosen_learner(data, settings).fit(scaler.transform(data.X_train)[:, columns], data.y_train)
+    return lambda X: model.predict(scaler.transform(X)[:, columns])
+
+
+def standardised(data: Dataset) -> Array:
+    return fit_scaler(data.X_train).transform(data.X)
+
+
+def record_path(X: Array, data: Dataset, settings: Settings, tick: Tick, _judge: Judge) -> Path:
+    decades = log10(settings["C"]) + 4
+    Cs = np.geomspace(1e-4, settings["C"], ceil(round(decades * FITS_PER_DECADE, 6)) + 1)
+    algorithm: Any = configure(L1Path if data.classes else LassoPath, settings, Cs=tuple(Cs.tolist()))
+    parts = [(X[rows], np.asarray(data.y)[rows]) for rows in (data.train, data.test)]
+    steps: list[Any] = []
+    scores = []
+    for step in algorithm.steps(*parts[0]):
+        tick(len(steps) / len(Cs))
+        steps.append(step)
+        scores.append([step.model.score(*part) if len(part[1]) else np.nan for part in parts])
+    weights = np.array([np.atleast_2d(step.model.coef_) for step in steps])
+    classes = steps[0].model.classes_[-weights.shape[1] :] if data.classes else np.empty(0, dtype=int)
+    converged = np.array([step.converged for step in steps])
+    return Path(algorithm, weights, classes, converged, np.transpose(scores), steps[-1].model)
+
+
+def record_backward(X: Array, data: Dataset, settings: Settings, tick: Tick, judge: Judge) -> Backward:
+    algorithm = SequentialBackwardSelection(chosen_learner(data, settings), random_state=settings["seed"] + 1)
+    steps: list[SelectionStep] = []
+    for step in algorithm.steps(X[data.train], data.y_train):
+        tick(len(steps) / (X.shape[1] * (X.shape[1] + 3) / 2))
+        steps.append(step)
+    scores = [judge(np.array(step.model.features_)) for step in steps if step.phase != "try"]
+    return Backward(algorithm, steps, np.transpose(scores))
+
+
+def record_forest(X: Array, data: Dataset, settings: Settings, tick: Tick, _judge: Judge) -> Forest:
+    """Trees are independent, so a forest's importances are the sum over any groves that make it up."""
+    algorithm: Any = configure(RandomForestClassifier if data.classes else RandomForestRegressor, settings)
+    wanted = algorithm.n_estimators
+    trees = np.unique(np.geomspace(1, wanted, 12).round().astype(int))
+    total, sums = np.zeros(X.shape[1]), []
+    for start in range(0, wanted, GROVE):
+        grove = replace(
+            algorithm, n_estimators=min(GROVE, wanted - start), random_state=settings["seed"] + (start << 31)
+        )
+        for count, step in enumerate(grove.steps(X[data.train], data.y_train), start=start + 1):
+            tick(count / wanted)
+            so_far = total + step.model.importance_sum
+            if count in trees:
+                sums.append(so_far / (so_far.sum() or 1))
+        total = so_far
+    return Forest(algorithm, trees, np.array(sums))
