@@ -151,7 +151,8 @@ def updates(old: Any, new: Any, best: Any, rate: str) -> list[Formula]:
             new=num(new.mean),
         ),
         Formula(
-            r"\sigma^2 \leftarrow \sigma^2 + \alpha (\operatorname{mean} (x - \mu)^2 - \sigma^2) = @old@ + @rate@ \cdot @gap@ = @new@",
+            r"\sigma^2 \leftarrow \sigma^2 + \alpha (\operatorname{mean} (x - \mu)^2 - \sigma^2) = "
+            r"@old@ + @rate@ \cdot @gap@ = @new@",
             old=num(old.std**2),
             rate=rate,
             gap=factor(best.std**2 + (best.mean - old.mean) ** 2 - old.std**2),
