@@ -1,7 +1,8 @@
-"""The tables of the worked examples."""
+"""The tables of the worked examples, and one that breaks the assumption."""
 
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from datasets import Builtin, Message
@@ -23,7 +24,18 @@ def _measured_watermelons() -> pd.DataFrame:
     return frame.assign(density=pd.Series(DENSITY) / 1000, sugar=pd.Series(SUGAR) / 1000, ripe=ripe)
 
 
+def _correlated(n_samples: int, noise: float, seed: int) -> pd.DataFrame:
+    """The class shows in x1 − x2, and hardly in either alone."""
+    shared, stray = np.random.default_rng(seed).normal(size=(2, n_samples))
+    y = np.arange(n_samples) % 2
+    x1 = 1.5 * shared + 1.2 * y + (0.05 + noise) * stray
+    return pd.DataFrame({"x1": x1, "x2": 1.5 * shared, "class": np.array(["A", "B"])[y]})
+
+
 TABLES = {
+    "correlated": Builtin(
+        Message("Correlated features"), _correlated, "classes", "class", ("x1", "x2"), generated=True
+    ),
     "fifteen_rows": Builtin.from_rows(
         Message("Fifteen rows (Li Hang)"), ["x1", "x2", "y"], LI_HANG, features=("x1", "x2")
     ),
