@@ -1,0 +1,174 @@
+"""What is said at each step."""
+
+import numpy as np
+
+from algorithms.adaboost import choices
+from datasets import Dataset
+from locales import say
+from player import (
+    Ask,
+    Caption,
+    Formula,
+)
+
+from ..ensembling import Moment
+from ..kit import (
+    num,
+    percent,
+    shorten,
+)
+from .recording import PHASES, Round, Run
+
+ASKED_ROUNDS = 3
+
+
+def pseudocode() -> list[str]:
+    return [
+        "wᵢ ← 1/m",
+        say("for each round:"),
+        say("  fit a weak learner h to the weights"),
+        say("  ε ← the weight of its mistakes"),
+        "  α ← ½[ln((1−ε)/ε) + ln(K−1)]",
+        say("  mistakes: w ← w·exp(2α); normalise"),
+        say("  add h to the vote, with weight α"),
+    ]
+
+
+def caption(data: Dataset, run: Run, moment: Moment) -> Caption:
+    if not moment.round:
+        even = Formula("w_i = 1/m = 1/@m@ = @w@", m=len(data.train), w=num(1 / len(data.train)))
+        return Caption(
+            say("Start"), say("All training rows weigh the same. A point's area is its weight."), [even], [0]
+        )
+    this = run.rounds[moment.round - 1]
+    if moment.stopped == "chance":
+        return _chance(run, this)
+    if moment.phase == "vote":
+        return _vote(run, this, moment)
+    title, sentence, formulas, ask = {"fit": _fit, "mistakes": _mistakes, "alpha": _alpha, "reweight": _reweight}[
+        moment.phase
+    ](data, run, this)
+    line = 2 + PHASES.index(moment.phase)
+    return Caption(title, sentence, formulas, [line], ask if this.number <= ASKED_ROUNDS else None)
+
+
+Said = tuple[str, str, list[Formula], Ask | None]
+
+
+def _fit(data: Dataset, run: Run, this: Round) -> Said:
+    title, member = say("Round {number}: fit", number=this.number), this.voter.member
+    tree, names = member.grown, [data.classes[code] for code in member.classes_[choices(member)]]
+    if len(tree) == 1:
+        return title, say("No split helps, so this learner answers “{name}” everywhere.", name=names[0]), [], None
+    if len(tree) > 3:
+        leaves = int(tree.is_leaf.sum())
+        return title, say("A tree of {leaves} leaves is fitted, and heavy rows count more.", leaves=leaves), [], None
+    assert run.algorithm.estimator
+    sentence = (
+        say("Of all stumps, this one has the least weighted error.")
+        if run.algorithm.estimator.criterion == "error"
+        else say("Of all stumps, this one leaves the least weighted Gini impurity.")
+    )
+    rule = Formula(
+        r"h(x): \quad @feature@ \le @cut@ \;\to\; @left@, \qquad @feature@ > @cut@ \;\to\; @right@",
+        feature=shorten(data.features[tree.feature[0]]),
+        cut=num(tree.threshold[0]),
+        left=shorten(names[1]),
+        right=shorten(names[2]),
+    )
+    return title, sentence, [rule], None
+
+
+def _mistakes(data: Dataset, _run: Run, this: Round) -> Said:
+    sentence = say(
+        "It gets {wrong} of {rows} rows wrong. Its error ε is their weight, not their number.",
+        wrong=this.n_wrong,
+        rows=len(data.train),
+    )
+    terms = [num(weight) for weight in this.before[this.wrong][:4]] + ["…"] * (this.n_wrong > 4)
+    error = Formula(
+        r"\varepsilon = \sum_{h(x_i) \ne y_i} w_i = @terms@ = @error@",
+        terms=" + ".join(terms) or "0",
+        error=num(this.voter.error),
+    )
+    return say("Round {number}: mistakes", number=this.number), sentence, [error], None
+
+
+def _alpha(_data: Dataset, run: Run, this: Round) -> Said:
+    title = say("Round {number}: its say", number=this.number)
+    if not this.voter.error:
+        sentence = say("With no mistake α would be infinite, so it is set just high enough to outvote all the others.")
+        return title, sentence, [Formula(r"\alpha = @alpha@", alpha=num(this.voter.alpha))], None
+    sentence = say("The smaller its error, the larger its say α in the vote. scikit-learn reports twice this α.")
+    return title, sentence, [_alpha_formula(run, this)], None
+
+
+def _alpha_formula(run: Run, this: Round) -> Formula:
+    n_classes, rate = len(run.model.classes_), run.algorithm.learning_rate
+    values = {"half": "½" if rate == 1 else f"{num(rate)} · ½", "others": n_classes - 1}
+    values |= {"right": num(1 - this.voter.error), "error": num(this.voter.error), "alpha": num(this.voter.alpha)}
+    if n_classes == 2:
+        latex = r"\alpha = @half@ \ln \frac{1-\varepsilon}{\varepsilon} = @half@ \ln \frac{@right@}{@error@} = @alpha@"
+        return Formula(latex, **values)
+    return Formula(r"\alpha = @half@ [\ln \frac{@right@}{@error@} + \ln @others@] = @alpha@", **values)
+
+
+def _reweight(_data: Dataset, _run: Run, this: Round) -> Said:
+    error, growth = this.voter.error, np.exp(2 * this.voter.alpha)
+    total = 1 - error + error * growth
+    sentence = say(
+        "The mistakes grow and the rest shrink. They held {before} of the weight and now hold {after}, so the next "
+        "learner must attend to them.",
+        before=percent(error),
+        after=percent(error * growth / total),
+    )
+    factors = Formula(
+        r"@wrong@: \; w \times e^{2\alpha} / Z = w \times @growth@ / @Z@ = @up@ \, w, \qquad @right@: \; w / Z = @down@ \, w",
+        wrong=say("wrong"),
+        right=say("right"),
+        growth=num(growth),
+        Z=num(total),
+        up=num(growth / total),
+        down=num(1 / total),
+    )
+    options = [say("Those it got wrong"), say("Those it got right"), say("All alike")]
+    ask = Ask(say("Which points will grow?"), options, 0)
+    return say("Round {number}: reweight", number=this.number), sentence, [factors], ask
+
+
+def _vote(run: Run, this: Round, moment: Moment) -> Caption:
+    before, now = 1 - run.scores[moment.round - 1 : moment.round + 1, 0]
+    values = {"error": percent(now), "members": this.number}
+    sentence = {
+        "perfect": say("This learner makes no mistake, so there is nothing to reweight and the run ends."),
+        "n_estimators": say(
+            "The last learner joins. The vote of all {members} has a training error of {error}.", **values
+        ),
+    }.get(moment.stopped or "", say("The learner joins the vote, whose training error is now {error}.", **values))
+    terms = [f"{num(alpha)}·h{subscript(n)}" for n, alpha in enumerate(run.model.alphas_[: min(this.number, 3)], 1)]
+    if this.number > 3:
+        terms[2:] = ["…", f"{num(this.voter.alpha)}·h{subscript(this.number)}"]
+    formulas = [Formula(r"f = \sum \alpha_t h_t = @terms@", terms=" + ".join(terms))]
+    if moment.brief and this.voter.error:
+        formulas.insert(0, _alpha_formula(run, this))
+    ask = None
+    if 1 < this.number <= ASKED_ROUNDS:
+        ask = Ask(say("Will the vote's training error fall?"), [say("Yes"), say("No")], int(now >= before))
+    title = say("Round {number}: vote", number=this.number)
+    return Caption(title, sentence, formulas, range(2, 7) if moment.brief else [6], ask)
+
+
+def _chance(run: Run, this: Round) -> Caption:
+    sentence = say(
+        "The best learner is no better than guessing, so it gets no say and the run ends. Try deeper trees, or other "
+        "features."
+    )
+    classes = len(run.model.classes_)
+    bound = Formula(
+        r"\varepsilon = @error@ \ge 1 - 1/K = @chance@", error=num(this.voter.error), chance=num(1 - 1 / classes)
+    )
+    return Caption(say("Round {number}: no better than chance", number=this.number), sentence, [bound], [4])
+
+
+def subscript(number: int) -> str:
+    return str(number).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))

@@ -1,0 +1,17 @@
+"""What the lessons on ensembles share."""
+
+from locales import later
+
+from .pictures import Surfaces, leaf_boxes, leaves_on, member_strip, tile
+from .timeline import Moment, Timeline, fit_or_explain, last_step_panel, rounds_of, score_pair
+
+BAGGING_AND_BOOSTING = later(
+    "Bagging fits its members independently, each to its own sample, and averages them: that cuts variance, so it "
+    "suits deep trees. Boosting fits its members in sequence, each to what the others got wrong: that cuts bias, so "
+    "it suits shallow ones."
+)
+
+__all__ = [
+    "BAGGING_AND_BOOSTING", "Moment", "Surfaces", "Timeline", "fit_or_explain", "last_step_panel", "leaf_boxes",
+    "leaves_on", "member_strip", "rounds_of", "score_pair", "tile",
+]  # fmt: skip

@@ -1,0 +1,119 @@
+"""Members on the plane: their surfaces, their leaves, and small tiles of them in a row."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from algorithms.base import Array
+from algorithms.tree import Tree
+from player import (
+    MUTED,
+    Axis,
+    Labels,
+    Layer,
+    Line,
+    PerStep,
+    Plot,
+    Prop,
+    Rects,
+)
+
+from ..kit import (
+    Plane,
+)
+
+TILE = 0.8  # of a slot's width: the rest is room for a sign
+
+
+class Surfaces:
+    """Models on the plane, gathered one at a time and kept as compactly as they are drawn."""
+
+    def __init__(self, plane: Plane, classes: Array | None) -> None:
+        self._plane, self._classes = plane, classes
+        self._parts: list[Layer] = []
+
+    def add(self, outputs: Array) -> None:
+        """(cells, classes) shares, or (cells, 1) numbers."""
+        if self._classes is None:
+            self._parts.append(self._plane.surface([outputs[:, 0]]))
+        else:
+            scores = outputs[:, 1] - outputs[:, 0] if outputs.shape[1] == 2 else outputs
+            self._parts.append(self._plane.regions([scores], classes=self._classes))
+
+    @cached_property
+    def _stacked(self) -> dict[str, Array]:
+        names = [name for name, value in vars(self._parts[0]).items() if isinstance(value, PerStep)]
+        return {name: np.concatenate([getattr(part, name).values for part in self._parts]) for name in names}
+
+    def layer(self, at: Any, **style: Any) -> Layer:
+        """At each step, the surface of that number. One number stands for all steps."""
+        values: Any = {name: PerStep(all_, at) if np.ndim(at) else all_[at] for name, all_ in self._stacked.items()}
+        return replace(self._parts[0], **values | style)
+
+
+def leaves_on(plane: Plane) -> Callable[[Tree], Array]:
+    """A function that gives a tree's leaf at each of `plane.cells`."""
+    if plane.axes == [0, 1] and not plane.is_slice:
+        xs, ys = plane.grid.xs, plane.grid.ys
+        return lambda tree: tree.leaf_grid(xs, ys).ravel()
+    cells = np.ascontiguousarray(plane.cells)
+    return lambda tree: tree.apply(cells)
+
+
+def leaf_boxes(plane: Plane, tree: Tree) -> tuple[Array, Array]:
+    """The leaves that the plane cuts through, and their (x0, y0, x1, y1) as four rows."""
+    lower, upper = tree.boxes()
+    held = plane.cells[0] if plane.is_slice else np.zeros(lower.shape[1])
+    inside = (lower < held) & (held <= upper)
+    inside[:, plane.axes] = True
+    leaves = np.flatnonzero(tree.is_leaf & inside.all(axis=1))
+    view = np.transpose([plane.grid.x, plane.grid.y])[:, :, None]
+    corners = view.repeat(len(leaves), axis=2)
+    for side, bounds in enumerate((lower, upper)):
+        corners[side, : len(plane.axes)] = bounds[leaves][:, plane.axes].T
+    return leaves, corners.clip(*view).reshape(4, -1)
+
+
+def tile(plane: Plane, layer: Layer, slot: int, since: Prop = 0) -> list[Layer]:
+    """A surface, narrowed into a framed slot of a plot whose x axis counts slots and whose y axis is the plane's."""
+    left, right = slot - TILE / 2, slot + TILE / 2
+    look: dict[str, Any] = {"width": 1.2, "since": since}
+    if isinstance(layer, Line):
+        look["x"] = np.linspace(left, right, plane.grid.columns)
+    else:
+        look["grid"] = replace(plane.grid, x=(left, right))
+    low, high = plane.grid.y
+    return [replace(layer, **look), Rects(left, low, right, high, fill=0, width=1, color=MUTED, since=since)]
+
+
+def member_strip(
+    title: str,
+    plane: Plane,
+    members: Surfaces,
+    total: Surfaces,
+    done: Array,
+    labels: Sequence[str],
+    total_label: str,
+    slots: int = 3,
+    **panel: Any,
+) -> Plot:
+    """The newest members side by side, and what all so far add up to. `done` counts those that are in at each step."""
+    slots = min(slots, len(labels))
+    first = np.maximum(done - slots, 0)
+    low, high = plane.grid.y
+    middle, below = low / 2 + high / 2, low - (high - low) * 0.13
+    layers: list[Layer] = [Labels(-0.55, middle, "⋯+", since=PerStep(np.where(first > 0, 0, len(done))))]
+    for slot in range(slots):
+        since = int(np.searchsorted(done, slot, side="right"))
+        layers += tile(plane, members.layer(first + slot), slot, since)
+        layers.append(Labels(slot, below, PerStep(labels, first + slot), size=11, since=since, room=1.0))
+        layers += [Labels(slot - 0.5, middle, "+", since=since)] * bool(slot)
+    since = int(np.searchsorted(done, 0, side="right"))
+    layers += tile(plane, total.layer(np.maximum(done - 1, 0)), slots, since)
+    layers += [Labels([slots - 0.5, slots], [middle, below], ["→", total_label], bold=True, since=since)]
+    x_axis = Axis("", (-0.72, slots + 0.45), hidden=True)
+    y_axis = Axis("", (low - (high - low) * 0.26, high + (high - low) * 0.02), hidden=True)
+    return Plot(title, x_axis, y_axis, layers, **panel)
