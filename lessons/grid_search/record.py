@@ -1,0 +1,116 @@
+"""Runs the search, and then learning curves for the cells that have most to teach."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from algorithms.base import Array
+from algorithms.validation import learning_curve
+from datasets import Dataset
+from locales import say
+
+from ..kit import (
+    Number,
+    Problem,
+    Settings,
+    Tick,
+)
+from ..learners import LEARNERS, task_of
+from ..tuning import Tuning, tune
+from ..validating import Progress, failures_explained, preparer, usual_folds
+
+MAX_FITS = 500
+SHARES = (0.15, 0.3, 0.6)  # Of each fold's training rows. The search has already used them all.
+ROLES = ("underfit", "overfit", "restrained", "best")
+
+
+def searched_name(learner: str) -> str:
+    """Each learner has a list of its own, since one's settings mean nothing to another."""
+    return "search_" + learner.replace("-", "_")
+
+
+def values_name(setting: Number) -> str:
+    return f"{setting.name}_values"
+
+
+@dataclass(frozen=True)
+class LearningCurve:
+    role: str
+    cell: int
+    sizes: Array
+    train: Array  # (sizes, folds)
+    held: Array
+
+
+@dataclass(frozen=True)
+class Run:
+    axes: list[Number]  # The searched settings: across, and perhaps up.
+    tuning: Tuning
+    curves: list[LearningCurve]
+
+    def places(self, axis: int) -> Array:
+        """Each cell's column, or row, in the heat map."""
+        if axis == len(self.axes):
+            return np.zeros(len(self.tuning.tried), dtype=int)
+        name = self.axes[axis].name
+        return np.array([self.tuning.grid[name].index(each.params[name]) for each in self.tuning.tried])
+
+
+def record(data: Dataset, settings: Settings, tick: Tick) -> Run:
+    learner = LEARNERS[settings["learner"]]
+    axes = [setting for setting in learner.tunable if setting.name in settings[searched_name(settings["learner"])]]
+    grid = {axis.name: sorted(axis.parse([text]) for text in settings[values_name(axis)]) for axis in axes}
+    cells, folds = math.prod(map(len, grid.values())), usual_folds(data, settings)
+    if not (axes and cells):
+        raise Problem(say("Choose one or two settings to search, and under More settings some values for each."))
+    if cells * folds.n_splits > MAX_FITS:
+        counts = {"cells": cells, "folds": folds.n_splits, "fits": cells * folds.n_splits, "most": MAX_FITS}
+        raise Problem(
+            say(
+                "{cells} cells with {folds} folds are {fits} fits, and {most} is the most. Use fewer folds or values.",
+                **counts,
+            )
+        )
+    progress = Progress(tick, cells + 1 + len(ROLES))
+    with failures_explained():
+        tuning = tune(data, learner, learner.make(task_of(data), settings), grid, folds, settings["scaling"], progress)
+        run = Run(axes, tuning, [])
+        curves = [curve_of(data, settings, tuning, role, cell, progress) for cell, role in telling_cells(run).items()]
+    return replace(run, curves=curves)
+
+
+def telling_cells(run: Run) -> dict[int, str]:
+    """The worst training score; the widest gap; the best cell in that one's column; the best of all."""
+    (train, held), columns = run.tuning.means, run.places(0)
+    overfit = int(np.nanargmax(train - held))
+    restrained = int(np.nanargmax(np.where(columns == columns[overfit], held, np.nan)))
+    cells = int(np.nanargmin(train)), overfit, restrained, run.tuning.search.best_index_
+    roles = dict.fromkeys(cells, "")
+    for cell, role in zip(cells, ROLES, strict=True):
+        roles[cell] = role if role == "best" else roles[cell] or role
+    return roles
+
+
+def curve_of(
+    data: Dataset, settings: Settings, tuning: Tuning, role: str, cell: int, progress: Progress
+) -> LearningCurve:
+    whole, raw = tuning.tried[cell], data.raw[data.train]
+    algorithm: Any = replace(tuning.algorithm, **whole.params)
+    sizes, train, held = learning_curve(
+        algorithm,
+        raw,
+        data.y_train,
+        train_sizes=SHARES,
+        cv=tuning.folds,
+        shuffle=True,
+        random_state=settings["seed"],
+        prepare=preparer(data, settings["scaling"]),
+        callback=progress,
+    )
+    progress.advance()
+    most = round(len(raw) * (1 - 1 / tuning.folds.n_splits))
+    return LearningCurve(
+        role, cell, np.append(sizes, most), np.vstack([train, whole.train_scores]), np.vstack([held, whole.test_scores])
+    )
