@@ -74,8 +74,13 @@ class Tuning:
         return results["mean_train_score"], results["mean_test_score"]
 
     def score_on(self, data: Dataset, rows: Array) -> float:
-        y, predicted = np.asarray(data.y)[rows], self.predicted[rows]
-        return float(np.nan if not len(rows) else np.mean(y == predicted) if data.classes else r_squared(y, predicted))
+        return score_of(data, rows, self.predicted)
+
+
+def score_of(data: Dataset, rows: Array, predicted: Array) -> float:
+    """From a prediction for every row. NaN if there are no `rows`."""
+    y, guesses = np.asarray(data.y)[rows], predicted[rows]
+    return float(np.nan if not len(rows) else np.mean(y == guesses) if data.classes else r_squared(y, guesses))
 
 
 def tune(
@@ -92,7 +97,7 @@ def tune(
     searcher = GridSearchCV(algorithm, grid, cv=folds, prepare=preparer(data, scaling), callback=progress)
     for step in searcher.steps(data.raw[data.train], data.y_train):
         model = step.folds[0].model if step.folds else step.model.refitted
-        pictures.append(model and picture(plane, model, learner))
+        pictures.append(picture(plane, model, learner) if model else None)
         progress.advance()
     search = step.model
     return Tuning(algorithm, dict(grid), folds, search, pictures, predictor(search.best_estimator_)(data.X))
@@ -101,7 +106,7 @@ def tune(
 def score_curves(
     data: Dataset, title: str, x_axis: Axis, xs: Array, train: Array, held: Array, since: Any = 0, **panel: Any
 ) -> Plot:
-    """Mean training and held-out scores from (points, folds) scores, with the held-out spread as a bar at each point."""
+    """Mean training and held-out scores from (points, folds) scores, with the held-out spread as bars."""
     mean, spread, name = held.mean(axis=1), held.std(axis=1), score_name(data)
     since = np.broadcast_to(since, len(xs))
     layers: list[Layer] = [

@@ -1,0 +1,157 @@
+"""Each stage brings its own picture to the main place, beside the list of stages."""
+
+from typing import Any
+
+import numpy as np
+
+from datasets import Dataset
+from datasets.summary import bin_edges
+from locales import say
+from player import (
+    GOOD,
+    MUTED,
+    PAPER,
+    TEST,
+    TRAIN,
+    Axis,
+    Field,
+    Film,
+    Key,
+    Labels,
+    PerStep,
+    Plot,
+    Points,
+    Rects,
+    Scores,
+    Segments,
+)
+
+from ..kit import (
+    Settings,
+    bar_chart,
+    shorten,
+    span,
+)
+from ..tuning import tested_rows, validation_chart
+from ..validating import (
+    off_scale_note,
+    on_scale,
+    picture_layer,
+    score_name,
+    score_range,
+    score_text,
+    small_plane,
+    verdict_panel,
+)
+from .record import BASELINE, COMPARE, DATA, EXPLORE, GOAL, PREPARE, TEST_STAGE, TUNE, Run
+from .tables import first_rows, fold_table, preparation_table, stage_table
+from .words import captions, name_of, pseudocode
+
+MOST_BARS = 12
+
+
+def film(data: Dataset, settings: Settings, run: Run) -> Film:
+    stages = run.stages
+
+    def during(*wanted: int) -> PerStep:
+        return PerStep(np.isin(stages, wanted))
+
+    title = say("Tuning: {learner}", learner=name_of(run.winner))
+    cells = range(len(run.tuning.tried))
+    return Film(
+        captions(data, settings, run),
+        main=[
+            model_plot(data, run, shown=during(EXPLORE, TEST_STAGE)),
+            target_plot(data, shown=during(GOAL)),
+            first_rows(data, shown=during(DATA)),
+            telling_features(data, run, shown=during(EXPLORE)),
+            preparation_table(data, run, shown=during(PREPARE)),
+            contest(data, run, shown=during(BASELINE, COMPARE)),
+            validation_chart(data, title, run.tuned, run.tuning, cells, run.first_step(TUNE), shown=during(TUNE)),
+            verdict_panel(data, run.tuning.predicted, shown=during(TEST_STAGE)),
+        ],
+        side=[stage_table(data, run)],
+        more=[fold_table(run, width=12, height=90 + 26 * (len(run.entrants) + 1))],
+        pseudocode=pseudocode(),
+        scores=scores_by_step(data, run),
+        split=0.7,
+        pace=0.6,
+    )
+
+
+def model_plot(data: Dataset, run: Run, **panel: Any) -> Plot:
+    plane, last = small_plane(data), len(run.stages) - 1
+    final: Any = run.tuning.pictures[-1:]
+    layers = [picture_layer(plane, final, [0] * (last + 1), since=last), *tested_rows(data, plane, run.tuning, last)]
+    titles = PerStep([say("The training rows"), say("The final model")], (run.stages == TEST_STAGE).astype(int))
+    return plane.plot(titles, layers, keys=[Key(say("test row"), MUTED, "hollow")] * bool(len(data.test)), **panel)
+
+
+def target_plot(data: Dataset, **panel: Any) -> Plot:
+    title, rows = say("What to predict: {target}", target=shorten(data.target or "", 40)), say("training rows")
+    if data.classes:
+        counts = np.bincount(data.y_train, minlength=len(data.classes))
+        return bar_chart(title, rows, data.classes, counts, color=np.arange(len(counts)), **panel)
+    counts, edges = np.histogram(data.y_train, bin_edges(data.y_train))
+    bars = Rects(edges[:-1], 0, edges[1:], counts, color=TRAIN, width=1, edge=PAPER, hover=[Field(rows, counts)])
+    axes = Axis(shorten(data.target or "", 48), span(edges)), Axis(rows, (0, counts.max() * 1.08), whole=True)
+    return Plot(title, *axes, [bars], gridlines=True, **panel)
+
+
+def telling_features(data: Dataset, run: Run, **panel: Any) -> Plot:
+    top = np.argsort(-run.shares, kind="stable")[:MOST_BARS]
+    names = [data.features[column] for column in top]
+    return bar_chart(
+        say("The most telling features"), say("variance shared with the target"), names, run.shares[top], **panel
+    )
+
+
+def contest(data: Dataset, run: Run, **panel: Any) -> Plot:
+    """A line for the baseline and for each learner: its folds' scores, their mean, and their spread."""
+    entrants = [run.baseline, *run.entrants]
+    scores, y = np.array([each.scores for each in entrants]), np.arange(len(entrants))
+    mean, spread, since = scores.mean(axis=1), scores.std(axis=1), run.first_step(BASELINE) + y
+    folds, name = scores.shape[1], score_name(data)
+    fanned = y[:, None] + np.linspace(-0.16, 0.16, folds)  # So that equal scores do not hide each other.
+    hover = [Field(say("Fold"), np.tile(np.arange(1, folds + 1), len(y))), Field(name, scores.ravel())]
+    across = span(score_range(scores), pad=0.04)
+    won = [each is run.winner for each in entrants].index(True)
+    layers = [
+        Rects(across[0], won - 0.5, across[1], won + 0.5, color=GOOD, fill=0.12, since=run.first_step(TUNE) - 1),
+        Segments(on_scale(mean[0]), -1, on_scale(mean[0]), len(y), color=MUTED, dash=True),
+        Rects(on_scale(mean - spread), y - 0.2, on_scale(mean + spread), y + 0.2, color=TEST, fill=0.2, since=since),
+        Points(on_scale(scores).ravel(), fanned.ravel(), size=6, color=TRAIN, hover=hover, since=since.repeat(folds)),
+        Segments(on_scale(mean), y - 0.24, on_scale(mean), y + 0.24, color=TEST, width=3, since=since),
+        Labels(
+            on_scale(mean),
+            y - 0.24,
+            ["" if each.error else score_text(each.scores.mean()) for each in entrants],
+            color=TEST,
+            bold=True,
+            shift=(0, -7),
+            since=since,
+        ),
+    ]
+    legend = [
+        Key(say("one fold"), TRAIN),
+        Key(say("mean"), TEST, "line"),
+        Key(say("± one standard deviation"), TEST, "area"),
+    ]
+    y_axis = Axis("", (len(y) - 0.5, -0.7), ticks=[(float(line), name_of(each)) for line, each in enumerate(entrants)])
+    return Plot(
+        say("Held-out scores on the same folds"),
+        Axis(name, across),
+        y_axis,
+        layers,
+        legend=legend,
+        note=off_scale_note(scores),
+        gridlines=True,
+        **panel,
+    )
+
+
+def scores_by_step(data: Dataset, run: Run) -> Scores:
+    train, test = np.full((2, len(run.stages)), np.nan)
+    train[run.first_step(TUNE) :] = *run.tuning.means[0], *[run.tuning.score_on(data, data.train)] * 2
+    test[-1] = run.tuning.score_on(data, data.test)
+    return Scores(score_name(data), train, test if len(data.test) else None)

@@ -1,0 +1,243 @@
+"""What is said at each step, and what each stage found."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from datasets import Dataset
+from locales import say
+from player import (
+    Ask,
+    Caption,
+    Formula,
+)
+
+from ..kit import (
+    Settings,
+    percent,
+    shorten,
+)
+from ..learners import LEARNERS
+from ..tuning import final_test, score_of
+from ..validating import described, mean_and_spread, mean_formula, rare_class, score_name, score_text, why_unfit
+from .record import Entrant, Run
+
+
+def pseudocode() -> list[str]:
+    return [
+        say("set the goal; lock the test rows away"),
+        say("explore the training rows"),
+        say("prepare, inside each fold"),
+        say("score a baseline"),
+        say("cross-validate several learners"),
+        say("tune the best, and refit it"),
+        say("test once; then predict"),
+    ]
+
+
+def stage_names() -> list[str]:
+    return [
+        say("Goal"),
+        say("Data"),
+        say("Explore"),
+        say("Prepare"),
+        say("Baseline"),
+        say("Compare"),
+        say("Tune"),
+        say("Test"),
+    ]
+
+
+def name_of(entrant: Entrant) -> str:
+    return say(LEARNERS[entrant.id].title) if entrant.id else say("Baseline")
+
+
+def findings(data: Dataset, run: Run) -> list[str]:
+    """A few words for each stage."""
+    search, tested = run.tuning.search, run.tuning.score_on(data, data.test)
+    return [
+        say("predict {target}", target=shorten(data.target or "")),
+        say("{train} training, {test} test rows", train=len(data.train), test=len(data.test)),
+        say("most telling: {name}", name=shorten(data.features[run.shares.argmax()], 18)),
+        say("features: {count}; gaps: {gaps}", count=data.X.shape[1], gaps=int(np.isnan(data.raw[data.train]).sum())),
+        score_text(run.baseline.scores.mean()),
+        f"{score_text(run.winner.scores.mean())}, {name_of(run.winner)}",
+        f"{score_text(search.best_score_)}, {described(LEARNERS[run.winner.id], search.best_params_)}",
+        score_text(tested) if len(data.test) else say("no test rows"),
+    ]
+
+
+def captions(data: Dataset, settings: Settings, run: Run) -> list[Caption]:
+    return [
+        *first_look(data, settings, run),
+        baseline(data, run),
+        *(entrant(run, each) for each in run.entrants),
+        choice(run),
+        *tuning(data, run),
+        ending(data, run),
+    ]
+
+
+def first_look(data: Dataset, settings: Settings, run: Run) -> list[Caption]:
+    target = shorten(data.target or "", 40)
+    if data.classes:
+        goal = say(
+            "Predict which of {count} classes of “{target}” a new row belongs to. Success is accuracy: the share of "
+            "unseen rows that come out right.",
+            target=target,
+            count=len(data.classes),
+        )
+    else:
+        goal = say(
+            "Predict the number “{target}” for a new row. Success is R² on unseen rows: 1 is perfect, and 0 is no "
+            "better than their mean.",
+            target=target,
+        )
+    split = say(
+        "Before anything is looked at, {test} test rows are locked away. Every choice will be made on the other "
+        "{train}.",
+        test=len(data.test),
+        train=len(data.train),
+    )
+    if not len(data.test):
+        split = say(
+            "No test rows are held out, so there will be no final test. All {train} rows are used for training.",
+            train=len(data.train),
+        )
+    top = np.argsort(-run.shares, kind="stable")[:3]
+    explore = say(
+        "Taken alone, “{name}” says most: the target goes with {share} of its variance. Features may say more "
+        "together.",
+        name=shorten(data.features[top[0]], 40),
+        share=percent(run.shares[top[0]]),
+    )
+    if settings["scaling"] == "none":
+        prepare = say(
+            "Any gaps are filled and text becomes numbers, but nothing is scaled, so wide columns will dominate "
+            "distances."
+        )
+    else:
+        prepare = say(
+            "Any gaps are filled, text becomes numbers, and all features are put on one scale. Each fold will learn "
+            "these values afresh."
+        )
+    return [
+        Caption(say("Goal"), goal, lines=[0]),
+        Caption(say("Data"), split, lines=[0]),
+        Caption(say("Explore"), explore, lines=[1]),
+        Caption(
+            say("Prepare"),
+            prepare,
+            [Formula(r"z = (x - @offset@) / @scale@", offset=say("offset"), scale=say("scale"))]
+            * (settings["scaling"] != "none"),
+            [2],
+        ),
+    ]
+
+
+def baseline(data: Dataset, run: Run) -> Caption:
+    folds, score = run.tuning.folds.n_splits, score_text(run.baseline.scores.mean())
+    if data.classes:
+        sentence = say(
+            "Always answering with the commonest class scores {score} over {folds} folds. A model must beat that.",
+            score=score,
+            folds=folds,
+        )
+    else:
+        sentence = say(
+            "Always answering with the training rows' mean scores {score} over {folds} folds. A model must beat that.",
+            score=score,
+            folds=folds,
+        )
+    return Caption(
+        say("Baseline"),
+        f"{sentence} {rare_class(data, folds)}".strip(),
+        [mean_formula(run.baseline.scores.tolist())],
+        [3],
+    )
+
+
+def entrant(run: Run, each: Entrant) -> Caption:
+    title = say("Compare: {learner}", learner=name_of(each))
+    if each.error:
+        return Caption(title, why_unfit(each.error), lines=[4])
+    values = {"score": mean_and_spread(each.scores), "baseline": score_text(run.baseline.scores.mean())}
+    if is_clear(each, run.baseline):
+        sentence = say("On the same folds it scores {score}, clear of the baseline's {baseline}.", **values)
+    else:
+        sentence = say(
+            "On the same folds it scores {score}, which is not clearly above the baseline's {baseline}.", **values
+        )
+    names = [name_of(other) for other in run.entrants]
+    ask = Ask(say("Which learner will win on this table?"), names, names.index(name_of(run.winner)))
+    asked = each is run.entrants[0] and len(names) > 1
+    return Caption(title, sentence, [mean_formula(each.scores.tolist())], [4], ask if asked else None)
+
+
+def is_clear(leader: Entrant, other: Entrant) -> bool:
+    """Ahead by more than its own scores' spread."""
+    return bool(leader.scores.mean() - leader.scores.std() > other.scores.mean() + 1e-12)
+
+
+def choice(run: Run) -> Caption:
+    rivals = [each for each in run.entrants if each is not run.winner and not each.error]
+    second = max(rivals, key=lambda each: each.scores.mean(), default=run.baseline)
+    values = {"winner": name_of(run.winner), "score": mean_and_spread(run.winner.scores), "second": name_of(second)}
+    if not is_clear(run.winner, run.baseline):
+        sentence = say(
+            "{winner} leads with {score}, but not clear of the baseline. Better features would help more than tuning.",
+            **values,
+        )
+    elif is_clear(run.winner, second):
+        sentence = say(
+            "{winner} wins with {score}, clear of the rest. That holds for this table only: no learner wins "
+            "everywhere.",
+            **values,
+        )
+    else:
+        sentence = say(
+            "{winner} leads with {score}, but “{second}” is within that spread. No learner wins everywhere.", **values
+        )
+    return Caption(say("Compare: the winner"), sentence, [mean_formula(run.winner.scores.tolist())], [4])
+
+
+def tuning(data: Dataset, run: Run) -> list[Caption]:
+    learner, search, made = LEARNERS[run.winner.id], run.tuning.search, []
+    untuned = score_text(run.winner.scores.mean())
+    for each in search.tried:
+        title = say("Tune: {settings}", settings=described(learner, each.params))
+        if each.error:
+            made.append(Caption(title, why_unfit(each.error), lines=[5]))
+            continue
+        sentence = say(
+            "This value scores {held} on the held-out folds, and {train} on the training rows. Untuned, it was "
+            "{untuned}.",
+            held=score_text(float(np.mean(each.test_scores))),
+            train=score_text(float(np.mean(each.train_scores))),
+            untuned=untuned,
+        )
+        made.append(Caption(title, sentence, [mean_formula(each.test_scores)], [5]))
+    refit = say(
+        "{settings} is best, with {score} against {untuned} untuned. That model is refitted on all {rows} training "
+        "rows.",
+        settings=described(learner, search.best_params_),
+        score=score_text(search.best_score_),
+        untuned=untuned,
+        rows=len(data.train),
+    )
+    return [*made, Caption(say("Tune: refit"), refit, lines=[5])]
+
+
+def ending(data: Dataset, run: Run) -> Caption:
+    caption = final_test(data, run.tuning, [6])
+    if not len(data.test):
+        return caption
+    sentence = say(
+        "On {rows} test rows, used only now, the {name} is {score}; the baseline's is {baseline}. Download the "
+        "predictions below, or upload new rows.",
+        rows=len(data.test),
+        name=score_name(data),
+        score=score_text(run.tuning.score_on(data, data.test)),
+        baseline=score_text(score_of(data, data.test, np.full(len(data.X), run.guess))),
+    )
+    return replace(caption, sentence=sentence)
