@@ -157,7 +157,7 @@ def scatter_matrix(columns: list[Column], groups: Groups) -> Plot:
                     j + 1 - _in_cell(y)[both],
                     color=np.take(groups.colors, group),
                     shape=group,
-                    size=4,
+                    size=min(point_size(len(rows) * count**2), 7) - 0.5,
                     opacity=0.7,
                     hover=hover,
                     link=Link("rows", both),

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -46,6 +47,8 @@ class Memory:
 
 @dataclass(eq=False)
 class Desk:
+    """The table as one run of the page finds it."""
+
     upload: Upload
     memory: Memory
 
@@ -53,7 +56,7 @@ class Desk:
     def table(self) -> Table:
         return self.upload.table
 
-    @property
+    @cached_property
     def target(self) -> str:
         chosen = self.upload.defaults.get("target")
         if chosen == NO_TARGET or chosen in usable_targets(self.table, "either"):
