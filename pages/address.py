@@ -20,9 +20,12 @@ def update(changes: Query, forget: Iterable[str] = ()) -> None:
 
 
 def replace(settings: Query) -> None:
-    language = {"lang": st.query_params["lang"]} if "lang" in st.query_params else {}
-    st.query_params.from_dict({**settings, **language})
+    st.query_params.from_dict(in_language(settings))
     left_as()[st.session_state["page"]] = dict(settings)
+
+
+def in_language(settings: Query) -> dict[str, Any]:
+    return {**settings, **({"lang": st.query_params["lang"]} if "lang" in st.query_params else {})}
 
 
 def left_as() -> dict[str, Query]:

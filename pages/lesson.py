@@ -5,15 +5,16 @@ from typing import Any
 
 import streamlit as st
 
-from lessons.kit import Lesson
+from lessons.kit import Lesson, Number
 from lessons.kit.drawing import Drawing
-from lessons.studio.filming import encoded_film
+from lessons.studio.filming import encoded, encoded_film, film_of, key_of, unwatched
+from lessons.studio.sweep import sweep_film, swept, values_of
 from lessons.studio.take import DRAWING, DRAWN, UPLOAD, Take, resolve
 from locales import language, say
 
 from . import address, uploads
-from .appendix import appendix
-from .screen import progress, show_film
+from .appendix import appendix, export_fold
+from .screen import notices, progress, show_film
 from .sidebar import of_the_data, sidebar
 from .text import plain
 
@@ -21,23 +22,37 @@ from .text import plain
 def lesson_page(lesson: Lesson[Any]) -> None:
     take = resolve(lesson, address.query(), uploads.current())
     if take.settings.get("dataset") == UPLOAD and take.table and "file" not in take.query:
-        address.update({"dataset": [UPLOAD], "file": [take.table.name]})
+        address.update(take.spelt(["dataset"]))
     with st.sidebar:
         sidebar(take)
 
     st.markdown(f"# {say(lesson.title)} :gray[{say(lesson.question)}]", anchors=False)
     _presets(take)
-    with st.container(key="notices"):
-        uploads.show_refusal()
-        for notice in take.notices:
-            st.warning(plain(notice))
+    notices(take.notices)
+    story = take.settings.get("dataset"), take.table and take.table.name, take.preset and take.preset.id
+    if setting := swept(take):
+        _sweep(take, setting, story)
+        return
     with progress() as tick:
         film = encoded_film(take, tick)
-    story = take.settings.get("dataset"), take.table and take.table.name, take.preset and take.preset.id
     show_film(
         film, f"player.{lesson.id}", story, drawing="drawing" in take.settings, on_gesture=partial(_gesture, take)
     )
-    appendix(take)
+    appendix(take, partial(film_of, take))
+
+
+def _sweep(take: Take, setting: Number, story: object) -> None:
+    values, make = values_of(take, setting), partial(sweep_film, take, setting, uploads.current())
+    with progress() as tick:
+        film = encoded(take, ("sweep", setting.name, key_of(take)), lambda: make(tick))
+
+    def accept(gesture: dict[str, Any]) -> None:
+        address.update({setting.name: setting.texts(values[gesture["accepted"]])}, forget=["sweep"])
+
+    now = take.settings[setting.name]
+    start = values.index(now) if now in values else 0
+    show_film(film, f"player.{take.lesson.id}", (story, setting.name), start=start, on_gesture=accept)
+    export_fold(lambda: make(unwatched), f"{take.lesson.id}-{setting.name}", None)
 
 
 def _presets(take: Take) -> None:
@@ -49,7 +64,7 @@ def _presets(take: Take) -> None:
         query = {"preset": [st.session_state[key]]} if st.session_state[key] else {}
         chosen = resolve(take.lesson, query)
         spelt = {"dataset", *chosen.preset.settings} if chosen.preset else set()
-        address.replace(query | {n: s.texts(chosen.settings[n]) for n, s in chosen.declared.items() if n in spelt})
+        address.replace(query | chosen.spelt(spelt))
 
     if st.session_state.get(key) != (wanted := take.preset and take.preset.id):
         st.session_state[key] = wanted

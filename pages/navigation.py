@@ -6,9 +6,10 @@ from pathlib import Path
 import streamlit as st
 
 from lessons.catalogue import TOPICS
-from locales import language, say
+from locales import LANGUAGES, language, say
 
 from . import address
+from .compare import compare_page
 from .home import home_page
 from .lesson import lesson_page
 
@@ -19,6 +20,7 @@ def navigate() -> None:
     language.set(address.chosen_language())
     st.set_page_config(page_title="Fitscope", layout="wide", initial_sidebar_state="auto")
     menu = {"": [st.Page(home_page, title="Fitscope", default=True)]}
+    menu[""] += [st.Page(compare_page, title=say("Compare"), url_path="compare")]
     for topic, lessons in TOPICS.items():
         menu[say(topic)] = [
             st.Page(partial(lesson_page, each), title=say(each.title), url_path=each.id) for each in lessons
@@ -26,4 +28,12 @@ def navigate() -> None:
     page = st.navigation(menu, position="top")
     address.arrive(page.url_path, {each.url_path: each for pages in menu.values() for each in pages})
     st.html(STYLE)
+    _language_switch()
     page.run()
+
+
+def _language_switch() -> None:
+    other = next(code for code in LANGUAGES if code != language.get())
+    st.button(
+        LANGUAGES[other], key="language", type="tertiary", on_click=st.query_params.update, args=[{"lang": other}]
+    )

@@ -3,7 +3,7 @@
 import json
 import time
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -11,7 +11,9 @@ import streamlit as st
 
 from lessons.kit import Tick
 
+from . import uploads
 from .server import url_of
+from .text import plain
 
 PATIENCE = 0.3  # Seconds of work before a progress bar shows.
 
@@ -26,16 +28,35 @@ def _component() -> Any:
 
 
 def show_film(
-    film: bytes, key: str, story: object, *, drawing: bool = False, on_gesture: Callable[[Any], None] | None = None
+    film: bytes,
+    key: str,
+    story: object,
+    *,
+    start: int | None = None,
+    drawing: bool = False,
+    on_gesture: Callable[[Any], None] | None = None,
 ) -> None:
-    """When `story` changes, the film starts from the top; otherwise the viewer keeps their place."""
-    about = {"id": f"{zlib.crc32(film):08x}", "story": str(story), "drawing": drawing}
+    """When `story` changes, the film plays from the top, or rests at `start`. Otherwise the viewer keeps their place."""
+    # An export needs to know the step. At other times, playing asks nothing of the server.
+    heard = st.session_state.get("step", -1) if st.session_state.get("export") else None
+    about = {"id": f"{zlib.crc32(film):08x}", "story": str(story), "start": start, "drawing": drawing, "heard": heard}
 
     def gestured() -> None:
-        if on_gesture and (gesture := st.session_state[key].get("gesture")):
-            on_gesture(gesture)
+        match st.session_state[key].get("gesture"):
+            case {"step": int(step)}:
+                st.session_state["step"] = step
+            case dict(gesture) if on_gesture:
+                on_gesture(gesture)
 
     _component()(key=key, data=json.dumps(about).encode() + b"\n" + film, on_gesture_change=gestured)
+
+
+def notices(sentences: Iterable[str]) -> None:
+    """They share one container, so that the player keeps its place in the page and is not mounted afresh."""
+    with st.container(key="notices"):
+        uploads.show_refusal()
+        for sentence in dict.fromkeys(sentences):
+            st.warning(plain(sentence))
 
 
 @contextmanager

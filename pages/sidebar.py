@@ -1,12 +1,13 @@
 """A lesson's sidebar: its data, the few settings that matter most, and the rest folded."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from datasets import Table, TableError
-from lessons.kit import Picks, Setting, Spots
-from lessons.studio.take import DATA_NAMES, OF_THE_DATA, UPLOAD, Take, Upload, resolve
+from datasets import Table, TableError, to_csv
+from lessons.kit import Number, Picks, Setting, Spots
+from lessons.studio.take import DATA_NAMES, OF_THE_DATA, TEST_SIZE, UPLOAD, Take, Upload, resolve
 from locales import say
 
 from . import address, uploads
@@ -20,80 +21,97 @@ def of_the_data(take: Take) -> list[str]:
     return [*OF_THE_DATA, *pointing]
 
 
-def change(take: Take, setting: Setting, value: Any) -> None:
-    changes = {setting.name: as_texts(setting, value)}
-    if setting.name == "dataset":
-        address.update(changes, forget=of_the_data(take))
-    else:
-        address.update(changes, forget=["features"] if setting.name == "target" else [])
+def own_settings(take: Take) -> list[Setting]:
+    return [s for name, s in take.declared.items() if name not in DATA_NAMES and (not s.when or s.when(take.settings))]
 
 
-def data_picker(take: Take) -> None:
+def sidebar(take: Take) -> None:
+    scope = take.lesson.id
+    if only := take.query.get("show"):  # A teacher's link names the only settings to show.
+        for name in only[-1].split(","):
+            if name == "dataset" and take.lesson.data:
+                data_picker(take, scope)
+            elif name in {setting.name for setting in own_settings(take)} | {"n_samples", "noise", "seed"}:
+                _show(take, scope, name, hint=True)
+        return
+    if take.lesson.data:
+        data_picker(take, scope)
+    for setting in own_settings(take):
+        if not setting.folded:
+            _show(take, scope, setting.name, hint=True)
+    # Folded widgets are built only while their fold is open, which keeps every other rerun short.
+    if folded := [setting for setting in own_settings(take) if setting.folded]:
+        with st.expander(say("More settings"), key="more_settings", on_change="rerun") as fold:
+            for setting in folded if fold.open else ():
+                _show(take, scope, setting.name)
+    if take.lesson.data:
+        data_settings(take, scope)
+
+
+def data_picker(take: Take, scope: str) -> None:
     """The choice of data and the file input, and for a real table its target and features."""
 
     def accept(table: Table) -> None:
-        if address.query().get("file") == [table.name] and not uploads.current():
+        if address.query().get("file") == [table.name] and take.settings["dataset"] != UPLOAD:
             return  # The file that a link asked for: the link's own choices apply.
         if problem := resolve(take.lesson, {}, Upload(table, b"")).problem:
             raise TableError(problem)
         address.update({"dataset": [UPLOAD], "file": [table.name]}, forget=of_the_data(take))
 
-    _show(take, "dataset")
+    _show(take, scope, "dataset")
     uploads.file_input(accept)
-    if _is_real(take):
-        _columns(take)
+    if "drawing" in take.settings and take.table:
+        frame = take.table.frame
+        st.download_button(
+            say("Download the drawn points"), lambda: to_csv(frame), "drawn.csv", "text/csv", on_click="ignore"
+        )
+    elif "n_samples" not in take.declared:
+        _columns(take, scope)
 
 
-def sidebar(take: Take) -> None:
-    """A teacher's link may name the only settings to show."""
-    if only := take.query.get("show"):
-        for name in take.declared:
-            if name in only[-1].split(",") and name != "drawing":
-                data_picker(take) if name == "dataset" else _show(take, name, hint=True)
-        return
-    if take.lesson.data:
-        data_picker(take)
-    own = [s for name, s in take.declared.items() if name not in DATA_NAMES and (not s.when or s.when(take.settings))]
-    for setting in own:
-        if not setting.folded:
-            _show(take, setting.name, hint=True)
-    # Folded widgets are built only while their fold is open, which keeps every other rerun short.
-    if any(setting.folded for setting in own):
-        with st.expander(say("More settings"), key="more_settings", on_change="rerun") as fold:
-            for setting in own if fold.open else ():
-                if setting.folded:
-                    _show(take, setting.name)
-    if take.lesson.data:
-        with st.expander(say("Data settings"), key="data_settings", on_change="rerun") as fold:
-            if fold.open:
-                data_settings(take)
+def data_settings(take: Take, scope: str) -> None:
+    with st.expander(say("Data settings"), key="data_settings", on_change="rerun") as fold:
+        if fold.open:
+            for name in "n_samples", "noise", "seed", "test_size", "stratify", "test_rows":
+                _show(take, scope, name)
+            if "n_samples" in take.declared:
+                _show(take, scope, "features")
 
 
-def data_settings(take: Take) -> None:
-    for name in "n_samples", "noise", "seed", "test_size", "stratify", "test_rows":
-        _show(take, name)
-    if not _is_real(take):
-        _columns(take)
-
-
-def _is_real(take: Take) -> bool:
-    return "n_samples" not in take.declared and "drawing" not in take.declared
-
-
-def _columns(take: Take) -> None:
-    _show(take, "target")
-    _show(take, "features")
-    if take.needs and take.needs.features and take.table is not None and take.table.frame.shape[1] > 2:
-        _show(take, "all_features")
+def _columns(take: Take, scope: str) -> None:
+    _show(take, scope, "target")
+    _show(take, scope, "features")
+    if take.needs and take.needs.features and take.table and take.table.frame.shape[1] > 2:
+        _show(take, scope, "all_features")
     if take.settings["all_rows"] or (take.data and take.data.sampled):
-        _show(take, "all_rows")
+        _show(take, scope, "all_rows")
 
 
-def _show(take: Take, name: str, hint: bool = False) -> None:
-    if setting := take.declared.get(name):
-        value = take.settings[name]
-        if (data := take.data) and (value is None or name in ("target", "features")):
-            share = min(getattr(setting, "stops", [0]), key=lambda stop: abs(stop - len(data.test) / len(data.X)))
-            value = {"target": data.target, "features": data.sources, "test_size": share}[name]
-        if value is not None or name != "test_size":
-            widget(setting, value, take.lesson.id, lambda setting, value: change(take, setting, value), hint=hint)
+def _show(take: Take, scope: str, name: str, hint: bool = False) -> None:
+    setting, value = take.declared.get(name), _in_effect(take, name)
+    if not setting or (isinstance(setting, Number) and value is None):
+        return
+    if isinstance(setting, Number) and scope == take.lesson.id:
+        sweeping = take.query.get("sweep") == [name]
+        st.button(
+            say("End sweep") if sweeping else say("Sweep"),
+            key=f"sweep-{name}",
+            type="tertiary",
+            on_click=address.update,
+            args=[{} if sweeping else {"sweep": [name]}, ["sweep"]],
+        )
+    widget(setting, value, scope, partial(_change, take), hint=hint)
+
+
+def _in_effect(take: Take, name: str) -> Any:
+    """A setting's value, or what was guessed in its place."""
+    value, data = take.settings.get(name), take.data
+    if data and name == "test_size" and value is None:
+        return min(TEST_SIZE.stops, key=lambda stop: abs(stop - len(data.test) / len(data.X)))
+    return {"target": data.target, "features": data.sources}.get(name, value) if data else value
+
+
+def _change(take: Take, setting: Setting, value: Any) -> None:
+    outdated = {"dataset": of_the_data(take), "target": ["features"]}.get(setting.name, [])
+    ends_sweep = take.query.get("sweep") == [setting.name]
+    address.update({setting.name: as_texts(setting, value)}, forget=outdated + ["sweep"] * ends_sweep)

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from lessons.kit import Choice, Entry, Number, Setting, Several, Switch, num
+from lessons.kit import Choice, Entry, Number, Setting, Several, Switch
 from locales import language, say
 
 from .text import plain
@@ -28,10 +28,8 @@ def widget(
     match setting:
         case Number(stops=stops) if len(stops) > 1000:
             st.number_input(label, stops[0], stops[-1], **showing(value))
-        case Number(stops=stops, names=names):
-            words = {
-                stop: say(names[stop]) if names and stop in names else num(stop, 6) for stop in sorted({*stops, value})
-            }
+        case Number(stops=stops):
+            words = {stop: setting.word_for(stop) for stop in sorted({*stops, value})}
             st.select_slider(label, list(words), format_func=words.__getitem__, **showing(value))
         case Entry():
             st.number_input(label, -1e99, 1e99, format="%g", **showing(float(value)))

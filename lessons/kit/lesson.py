@@ -71,6 +71,7 @@ class Lesson(Generic[Run]):
     source: Sequence[Any]
     twin: Callable[[Any, Settings, Run], Twin] | None = None
     more_settings: Callable[[Any, Settings], Sequence[Setting]] | None = None
+    poster: tuple[str, float] = ("", 1.0)  # The gallery's picture: a preset, and how far through its film.
     reading: Sequence[str] = ()
     links: Callable[[Any, Settings, Run], Sequence[tuple[str, str, Settings]]] | None = None
     predictor: Callable[[Any, Settings, Run], Callable[[Any], Any]] | None = None

@@ -6,7 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, fields
 from typing import Any, TypeVar
 
-from locales import later
+from locales import later, say
+
+from .numerals import num
 
 Settings = Mapping[str, Any]
 Configured = TypeVar("Configured")
@@ -36,6 +38,10 @@ class Setting(ABC):
     def texts(self, value: Any) -> list[str]:
         return [str(value)]
 
+    def word_for(self, value: Any) -> str:
+        """The value as a user reads it."""
+        return ", ".join(self.texts(value))
+
 
 @dataclass(frozen=True, eq=False)
 class Number(Setting):
@@ -56,6 +62,9 @@ class Number(Setting):
 
     def texts(self, value: float) -> list[str]:
         return [repr(float(value)).removesuffix(".0")]
+
+    def word_for(self, value: float) -> str:
+        return say(self.names[value]) if self.names and value in self.names else num(value, 6)
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +95,10 @@ class Choice(Setting):
         if texts[-1] not in self.options:
             raise ValueError(texts[-1])
         return texts[-1]
+
+    def word_for(self, value: Any) -> str:
+        labels = [self.options[id] for id in self.texts(value) if id]
+        return ", ".join(labels if self.verbatim else map(say, labels))
 
 
 @dataclass(frozen=True, eq=False)

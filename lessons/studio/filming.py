@@ -1,6 +1,6 @@
 """From a take to its run and its film. What cannot be run gets a film too: the data, and a sentence."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 from typing import Any
 
@@ -34,12 +34,18 @@ def unwatched(_done: float) -> None:
     """The tick of work that nobody follows."""
 
 
+def part_of(tick: Tick, index: int, parts: int) -> Tick:
+    """The tick of one of several equal parts of the work."""
+    tick(index / parts)
+    return lambda done: tick((index + done) / parts)
+
+
 def run_of(take: Take, tick: Tick = unwatched) -> Any:
     """Raises Problem if there can be no run."""
     if take.problem:
         raise Problem(take.problem)
     settings = {name: value for name, value in take.settings.items() if not take.declared[name].view}
-    return remembered(take.table, _key(take, views=False), lambda: take.lesson.record(take.data, settings, tick))
+    return remembered(take.table, key_of(take, views=False), lambda: take.lesson.record(take.data, settings, tick))
 
 
 def film_of(take: Take, tick: Tick = unwatched) -> Film:
@@ -49,20 +55,31 @@ def film_of(take: Take, tick: Tick = unwatched) -> Film:
         film = _problem_film(take, str(problem))
     if drawing := take.settings.get("drawing"):
         film = replace(film, main=[_with_brushes(panel, drawing, take) for panel in film.main])
-    return replace(film, about=[*_about(take), *film.about])
+    return replace(film, about=[*about(take), *film.about])
 
 
 def encoded_film(take: Take, tick: Tick = unwatched) -> bytes:
-    return remembered(take.table, (language.get(), _key(take, views=True)), lambda: encode(film_of(take, tick)))
+    return encoded(take, key_of(take), lambda: film_of(take, tick))
 
 
-def _key(take: Take, views: bool) -> Hashable:
+def encoded(take: Take, key: Hashable, make: Callable[[], Film]) -> bytes:
+    return remembered(take.table, (language.get(), key), lambda: encode(make()))
+
+
+def predictor_of(take: Take) -> Callable[[Any], Any] | None:
+    try:
+        return take.lesson.predictor and take.lesson.predictor(take.data, take.settings, run_of(take))
+    except Problem:
+        return None
+
+
+def key_of(take: Take, views: bool = True) -> Hashable:
     own = [(name, value) for name, value in take.settings.items() if name not in DATA_NAMES or name == "seed"]
     chosen = tuple(item for item in own if views or not take.declared[item[0]].view)
     return take.lesson.id, views, take.needs, take.choices, chosen
 
 
-def _about(take: Take) -> list[str]:
+def about(take: Take) -> list[str]:
     data = take.named_data
     if not data:
         return []

@@ -1,6 +1,6 @@
 """From a link's query to a take: one lesson, with its settings checked and its data ready."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -81,6 +81,12 @@ class Take:
                 except ValueError:
                     template = say("“{value}” is not a possible value of {name}, so the default is used.")
                     self.notices.append(template.format(value=shorten(", ".join(texts), 40), name=name))
+
+    def spelt(self, names: Container[str]) -> dict[str, list[str]]:
+        """The values of those settings, as a link gives them. Of an upload, that is its name."""
+        known = {name: value for name, value in self.settings.items() if name in names and value is not None}
+        file = {"file": [self.table.name]} if self.table and known.get("dataset") == UPLOAD else {}
+        return {name: self.declared[name].texts(value) for name, value in known.items()} | file
 
     @property
     def is_builtin(self) -> bool:

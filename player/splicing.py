@@ -1,0 +1,92 @@
+"""Making new films' panels out of old ones."""
+
+from collections.abc import Sequence
+from dataclasses import fields, is_dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from .film import Axis, Formula, Panel, Plot, Scene
+from .layers import Layer, PerStep, Points
+from .stills import at_step
+
+NEVER = 2**30
+BY_STEP = ("title", "note", "header", "rows", "words", "details")
+
+
+def prolonged(part: Any, steps: int, longer: int) -> Any:
+    """A panel of a film of `steps` steps, for a `longer` film: it holds its last step."""
+    if isinstance(part, PerStep):
+        order = np.minimum(np.arange(longer), steps - 1)
+        return replace(part, at=order if part.at is None else np.asarray(part.at)[order])
+    if isinstance(part, list | tuple):
+        return [prolonged(item, steps, longer) for item in part]
+    if not is_dataclass(part) or isinstance(part, type | Formula):
+        return part
+    changes = {field.name: prolonged(getattr(part, field.name), steps, longer) for field in fields(part)}
+    if isinstance(part, Layer):  # What would begin or end after the last step never does.
+        times = {name: value for name in ("since", "until") if not isinstance(value := changes[name], PerStep | None)}
+        changes |= {name: np.where(np.less(value, steps), value, NEVER) for name, value in times.items()}
+    return replace(part, **changes)
+
+
+def without_gestures(panel: Panel) -> Panel:
+    """For use away from its own lesson, where there is no setting or step for a click to change."""
+    if not isinstance(panel, Plot):
+        return panel
+    layers = [replace(layer, choose=None, seek=None) for layer in panel.layers]
+    layers = [replace(layer, drag=None) if isinstance(layer, Points) else layer for layer in layers]
+    return replace(panel, layers=layers, place=None, sketch=None)
+
+
+def frozen(panel: Panel, step: int) -> Panel:
+    """The panel as it is at a step, with only the layers that show then."""
+    still = without_gestures(at_step(panel, step))
+    if not isinstance(still, Plot | Scene):
+        return still
+    layers = []
+    for layer in still.layers:
+        showing = np.less_equal(layer.since, step) & np.less(step, NEVER if layer.until is None else layer.until)  # type: ignore[arg-type]
+        if np.any(opacity := np.multiply(showing, layer.opacity)):  # type: ignore[arg-type]
+            layers.append(replace(layer, since=0, until=None, opacity=layer.opacity if showing.all() else opacity))
+    return replace(still, layers=layers)
+
+
+def flipbook(stills: Sequence[Panel]) -> list[Panel]:
+    """Panels that show frozen panel n at step n. Those of one kind become one panel, so that its axes stay put."""
+    made = []
+    for kind in dict.fromkeys(map(type, stills)):
+        own = [type(still) is kind for still in stills]
+        first = stills[own.index(True)]
+        pages = [still if is_own else first for still, is_own in zip(stills, own, strict=True)]
+        changes: dict[str, Any] = {"shown": PerStep(own)}
+        for name, value in vars(first).items():
+            values = [getattr(page, name) for page in pages]
+            if isinstance(value, Axis):
+                changes[name] = _covering(values)
+            elif name == "layers":
+                changes[name] = _in_turn(values)
+            elif name == "legend":
+                changes[name] = list(dict.fromkeys(key for keys in values for key in keys))
+            elif name in BY_STEP and value is not None:
+                changes[name] = PerStep(values)
+            elif name in ("lit", "tints", "link", "choose"):
+                changes[name] = None
+        made.append(replace(first, **changes))
+    return made
+
+
+def _covering(axes: Sequence[Axis]) -> Axis:
+    ends = np.array([axis.range for axis in axes])
+    low, high = float(ends.min()), float(ends.max())
+    return replace(axes[0], range=(low, high) if ends[0, 0] < ends[0, 1] else (high, low))
+
+
+def _in_turn(pages: Sequence[Sequence[Layer]]) -> list[Layer]:
+    named: set[str] = set()
+    layers = []
+    for step, page in enumerate(pages):
+        for layer in page:
+            layers.append(replace(layer, since=step, until=step + 1, name="" if layer.name in named else layer.name))
+            named.add(layer.name)
+    return layers
