@@ -125,7 +125,12 @@ def caption(
 
 def what_happened(before: DescentStep[Any], step: DescentStep[Any]) -> str:
     """Why the objective changed as it did, or why the run ends here. Frames may lie several updates apart."""
-    change = {"before": num(before.objective), "after": num(step.objective), "rate": num(step.learning_rate)}
+    digits = int(np.clip(2 - np.log10(abs(before.objective - step.objective) or 1), 4, 9))  # Enough to tell them apart.
+    change = {
+        "before": num(before.objective, digits),
+        "after": num(step.objective, digits),
+        "rate": num(step.learning_rate),
+    }
     if step.stopped == "diverged":
         return say(
             "It diverged: at a rate of {rate}, each update overshoots by more than the last, and the objective has "

@@ -287,7 +287,7 @@ LESSON = Lesson(
     id="logistic-regression",
     title=later("Logistic regression"),
     question=later("How does a weighted sum become a probability?"),
-    data=DataUse(Needs("classes"), "two_blobs", defaults={"noise": 0.5}),
+    data=DataUse(Needs("classes"), "two_blobs"),
     settings=[
         replace(LEARNING_RATE, default=0.3),
         DEGREE,

@@ -7,7 +7,7 @@ import streamlit as st
 
 from lessons.catalogue import LESSONS
 from lessons.kit import Choice, Setting, Switch
-from lessons.studio.comparison import OPENING, SLOTS, comparison_film, rivals, takes_of
+from lessons.studio.comparison import OPENING, SLOTS, comparison_film, rivals, run_name, takes_of
 from lessons.studio.filming import encoded, film_of, key_of, unwatched
 from lessons.studio.overview import OVERVIEW
 from lessons.studio.take import DATA_NAMES, Take, resolve
@@ -52,7 +52,7 @@ def _runs(takes: dict[str, Take]) -> None:
     comparable = [lesson for lesson in LESSONS.values() if lesson.predictor or lesson.id == takes["a"].lesson.id]
     for slot, take in takes.items():
         options = {lesson.id: say(lesson.title) for lesson in (comparable if slot == "a" else rivals(takes["a"]))}
-        with st.expander(f"{slot.upper()} · {say(take.lesson.title)}", key=f"run.{slot}", on_change="rerun") as fold:
+        with st.expander(f"{run_name(slot)} · {say(take.lesson.title)}", key=f"run.{slot}", on_change="rerun") as fold:
             if fold.open:
                 learner = Choice(slot, later("Learner"), "", None, options, verbatim=True)
                 widget(learner, take.lesson.id, "compare", lambda chosen, id: _fill(chosen.name, id))

@@ -36,7 +36,7 @@ def show_film(
     drawing: bool = False,
     on_gesture: Callable[[Any], None] | None = None,
 ) -> None:
-    """When `story` changes, the film plays from the top, or rests at `start`. Otherwise the viewer keeps their place."""
+    """A new `story` plays from the top, or rests at `start`. Otherwise the viewer keeps their place."""
     # An export needs to know the step. At other times, playing asks nothing of the server.
     heard = st.session_state.get("step", -1) if st.session_state.get("export") else None
     about = {"id": f"{zlib.crc32(film):08x}", "story": str(story), "start": start, "drawing": drawing, "heard": heard}

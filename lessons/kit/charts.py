@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from algorithms.base import Array
 from datasets import Dataset
 from locales import say
-from player import (
+from player import (  # fmt: skip
     ACCENT,
     MUTED,
     TEST,
@@ -27,7 +27,7 @@ from player import (
     Scores,
     Segments,
     Table,
-)  # fmt: skip
+)
 
 from .numerals import percent
 
@@ -58,6 +58,7 @@ def curve_chart(
     *,
     colors: Sequence[int] = (TRAIN, TEST, ACCENT, MUTED),
     count: Prop | None = None,
+    ahead: float = 0.2,
     y_range: tuple[float, float] | None = None,
     log_x: bool = False,
     log_y: bool = False,
@@ -69,7 +70,9 @@ def curve_chart(
     series = {name: np.asarray(values, dtype=float) for name, values in curves.items() if values is not None}
     grown = PerStep(np.arange(1, len(xs) + 1)) if count is None else count
     lines = [
-        Line(xs, values, name=name if len(series) > 1 else "", color=color, dash=color == TEST, count=grown, ahead=0.2)
+        Line(
+            xs, values, name=name if len(series) > 1 else "", color=color, dash=color == TEST, count=grown, ahead=ahead
+        )
         for (name, values), color in zip(series.items(), colors, strict=False)
     ]
     x_range = _log_span(xs) if log_x else span(xs, pad=0.02)

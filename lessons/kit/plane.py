@@ -198,15 +198,13 @@ class Plane:
         return Plot(title, self.axis(0), self.axis(1), [*layers, *self._counts()], **defaults | panel)
 
     def _counts(self) -> list[Layer]:
-        """With many shared spots the labels would hide the points, so then only hovering tells."""
+        """Many such labels would hide the points, so then they show only once the viewer zooms in."""
         spots, counts = np.unique(self.x + 1j * self.y, return_counts=True)
-        shared = counts > 1
-        if not 0 < shared.sum() <= 60:
-            return []
-        texts = [f"×{count}" for count in counts[shared]]
-        return [
-            Labels(spots.real[shared], spots.imag[shared], texts, size=10, color=MUTED, align="left", shift=(5, -7))
-        ]
+        spots, counts = spots[counts > 1], counts[counts > 1]
+        room = None if len(counts) <= 12 else np.ptp(self.grid.x) / (80 + len(counts) / 5)
+        texts = [f"×{count}" for count in counts]
+        labels = Labels(spots.real, spots.imag, texts, size=11, color=MUTED, align="left", shift=(6, -8), room=room)
+        return [labels] if texts else []
 
 
 def _top_two(scores: Array) -> tuple[Array, Array]:

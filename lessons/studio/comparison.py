@@ -46,6 +46,11 @@ OPENING: Query = {"dataset": ["moons"], "a": ["logistic-regression"], "b": ["dec
 COLORS = (7, 2, 5, 4)  # Not the first classes' colours.
 
 
+def run_name(slot: str) -> str:
+    """A number, since classes are often letters."""
+    return say("Run {number}", number=SLOTS.index(slot) + 1)
+
+
 def slot_query(query: Query, slot: str) -> dict[str, Sequence[str]]:
     """A run's own settings are prefixed with its letter: a=svm&a.C=10. Those of the data are shared."""
     own = {
@@ -123,7 +128,7 @@ def _on_the_data_of(first: Take, lesson: Lesson[Any], most_rows: int) -> Lesson[
 
 
 def titles(takes: dict[str, Take]) -> list[str]:
-    """Each run's letter and lesson, and the settings in which it differs from another run of that lesson."""
+    """Each run's name and lesson, and the settings in which it differs from another run of that lesson."""
     made = []
     for slot, take in takes.items():
         twins = [other.settings for other in takes.values() if other.lesson.id == take.lesson.id]
@@ -132,7 +137,7 @@ def titles(takes: dict[str, Take]) -> list[str]:
             f"{say(take.declared[n].label)} {take.declared[n].word_for(take.settings[n])}" for n in differing[:2]
         ]
         made.append(
-            f"{slot.upper()} · "
+            f"{run_name(slot)} · "
             + (
                 ", ".join(details)
                 if details and len(twins) == len(takes)
@@ -144,7 +149,7 @@ def titles(takes: dict[str, Take]) -> list[str]:
 
 def comparison_film(takes: dict[str, Take], tick: Tick) -> Film:
     films = [film_of(take, part_of(tick, index, len(takes))) for index, take in enumerate(takes.values())]
-    names, letters = titles(takes), [slot.upper() for slot in takes]
+    names, runs = titles(takes), list(map(run_name, takes))
     steps = max(len(film.captions) for film in films)
     held = np.minimum(np.arange(steps)[:, None], [len(film.captions) - 1 for film in films])
     main = [panel for film, name in zip(films, names, strict=True) for panel in _main_panels(film, name, steps)]
@@ -153,7 +158,7 @@ def comparison_film(takes: dict[str, Take], tick: Tick) -> Film:
     for step, places in enumerate(held):
         own = [film.captions[place] for film, place in zip(films, places, strict=True)]
         sentence = "\n".join(
-            f"{letter} · {caption.title}: {caption.sentence}" for letter, caption in zip(letters, own, strict=True)
+            f"{run} · {caption.title}: {caption.sentence}" for run, caption in zip(runs, own, strict=True)
         )
         captions.append(Caption(say("Step {number}", number=step), "\n" + sentence))
 
@@ -167,8 +172,8 @@ def comparison_film(takes: dict[str, Take], tick: Tick) -> Film:
     return Film(
         captions,
         main,
-        [*_score_charts(films, letters, held)[:1], *quarrel],
-        [_final_scores(films, names), *_score_charts(films, letters, held)[1:]],
+        [*_score_charts(films, runs, held)[:1], *quarrel],
+        [_final_scores(films, names), *_score_charts(films, runs, held)[1:]],
         split=0.66,
         columns=2,
         about=films[0].about,
@@ -190,7 +195,7 @@ def _main_panels(film: Film, name: str, steps: int) -> list[Panel]:
     return panels
 
 
-def _score_charts(films: Sequence[Film], letters: Sequence[str], held: np.ndarray) -> list[Plot]:
+def _score_charts(films: Sequence[Film], runs: Sequence[str], held: np.ndarray) -> list[Plot]:
     """One chart for each kind of score."""
     scored = [(index, film.scores) for index, film in enumerate(films) if film.scores]
     along, charts = np.arange(len(held)), []
@@ -202,7 +207,7 @@ def _score_charts(films: Sequence[Film], letters: Sequence[str], held: np.ndarra
             for is_test, values in ((False, scores.train), (True, scores.test))
             if values is not None
         ]
-        legend = [Key(letters[index], COLORS[index], "line") for index, _scores in alike]
+        legend = [Key(runs[index], COLORS[index], "line") for index, _scores in alike]
         legend += [Key(say("test"), MUTED, "dash")] * any(line.dash for line in lines)
         axes = Axis(say("step"), span(along, pad=0.02), whole=True), Axis(name, score_range(*(s for _i, s in alike)))
         charts.append(Plot(say("Score by step"), *axes, lines, legend=legend, gridlines=True))
@@ -224,7 +229,9 @@ def _disagreement(data: Dataset, takes: Sequence[Take], predictors: Sequence[Any
     of_rows = np.array(
         [predict(take.data.X[plane.rows]) for take, predict in zip(takes, predictors, strict=True) if take.data]
     )
-    hover = [Field(slot.upper(), guesses, data.classes or None) for slot, guesses in zip(SLOTS, of_rows, strict=False)]
+    hover = [
+        Field(run_name(slot), guesses, data.classes or None) for slot, guesses in zip(SLOTS, of_rows, strict=False)
+    ]
     layers: list[Layer] = []
     # Where learners encode the columns differently, only the rows can be set side by side.
     if (

@@ -1,10 +1,11 @@
 """Every suitable learner's final model on one set of data. It is a lesson in all but its place in the catalogue."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from algorithms.base import Array
+from algorithms.base import Array, softmax
 from datasets import Dataset, Needs, fit_scaler
 from locales import later, say
 from player import (
@@ -40,7 +41,7 @@ def record(data: Dataset, settings: Settings, tick: Tick) -> list[Result]:
         tick(len(results) / len(LEARNERS))
         try:
             model = learner.make(task, settings).fit(scaled(data.X_train), data.y_train)
-            surface = model.predict(scaled(plane.cells))
+            surface = model.predict(scaled(plane.cells)) if task == "numbers" else chances(model, scaled(plane.cells))
         except ValueError:  # Such as fewer rows than neighbours.
             continue
         test = model.score(scaled(data.X_test), data.y_test) if len(data.test) > 1 else np.nan
@@ -49,12 +50,16 @@ def record(data: Dataset, settings: Settings, tick: Tick) -> list[Result]:
     return results
 
 
+def chances(model: Any, X: Array) -> Array:
+    return model.predict_proba(X) if hasattr(model, "predict_proba") else softmax(model.class_scores(X))
+
+
 def film(data: Dataset, _settings: Settings, results: list[Result]) -> Film:
     plane, name = Plane(data, size=70), say("accuracy") if data.classes else "R²"
     plots = []
     for result in results:
         surface = (
-            plane.regions([np.eye(len(data.classes))[result.surface] / 2], width=1.2)
+            plane.regions([result.surface], classes=np.unique(data.y_train), width=1.2)
             if data.classes
             else plane.surface([result.surface])
         )

@@ -21,8 +21,8 @@ from player.stills import at_step
 from ..kit import (
     Number,
     Tick,
-    curve_chart,
     num,
+    score_chart,
     steady_span,
 )
 from .filming import about, film_of, part_of
@@ -80,14 +80,9 @@ def score_formulas(name: str, train: float, test: float) -> list[Formula]:
 
 
 def _chart(label: str, names: Sequence[str], scores: Scores) -> Plot:
-    curves = {say("training"): scores.train, say("test"): scores.test}
-    chart = curve_chart(
-        say("The final model's score"), (label, range(len(names))), scores.name, curves, y_range=score_range(scores)
-    )
+    chart = score_chart((label, range(len(names))), scores, y_range=score_range(scores), ahead=0.6)
     ticks = list(enumerate(names))[:: -(-len(names) // 6)]
-    return replace(
-        chart, x=Axis(label, chart.x.range, ticks=ticks), layers=[replace(line, ahead=0.6) for line in chart.layers]
-    )  # type: ignore[call-arg]
+    return replace(chart, title=say("The final model's score"), x=Axis(label, chart.x.range, ticks=ticks))
 
 
 def score_range(*scores: Scores) -> tuple[float, float]:

@@ -1,0 +1,28 @@
+"""The reference work, ours against Plotly frames: slider to playable run, bytes sent, and steps a second."""
+
+import secrets
+
+from .driver import chromium, serving
+from .stopwatch import BASELINE, OURS, stopwatch
+
+REFERENCE = "logistic-regression?dataset=moons&degree=3&max_iter=200&tol=0&step=200"
+
+
+def main() -> None:
+    print("| rows | ours: ms, kB, steps/s | baseline | faster | fewer bytes | more steps/s |\n" + "|---" * 6 + "|")
+    with chromium() as browser, serving() as ours, serving("benchmarks/baseline.py") as baseline:
+        for rows in 300, 5000:
+            data, results = f"n_samples={rows}&seed={secrets.randbelow(10**6)}", []
+            for subject, url in (OURS, f"{ours.url}/{REFERENCE}&{data}"), (BASELINE, f"{baseline.url}/?{data}"):
+                with stopwatch(browser, subject) as watch:
+                    watch.open(url)
+                    results.append((*watch.move_slider("Learning rate"), watch.steps_a_second()))
+            (wait, size, rate), (their_wait, their_size, their_rate) = results
+            both = " | ".join(f"{ms:.0f}, {sent / 1000:.0f}, {steps:.0f}" for ms, sent, steps in results)
+            print(
+                f"| {rows} | {both} | {their_wait / wait:.1f}× | {their_size / size:.0f}× | {rate / their_rate:.1f}× |"
+            )
+
+
+if __name__ == "__main__":
+    main()
