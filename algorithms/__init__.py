@@ -3,18 +3,23 @@
 from .adaboost import AdaBoostClassifier
 from .backward_selection import SequentialBackwardSelection
 from .bagging import BaggingClassifier, BaggingRegressor, RandomForestClassifier, RandomForestRegressor
+from .baseline import DummyClassifier, DummyRegressor
 from .descent import GradientDescent
 from .gradient_boosting import GradientBoostingClassifier, GradientBoostingRegressor
+from .grid_search import GridSearchCV, validation_curve
 from .kmeans import KMeans, MiniBatchKMeans
 from .likelihood import BayesianUpdate, MaximumLikelihood
 from .linear_regression import LinearRegression
 from .logistic_regression import LogisticRegression
 from .naive_bayes import CategoricalNB, GaussianNB, NaiveBayes
 from .neighbors import KNeighborsClassifier
+from .newton import NewtonLogisticRegression
 from .pca import PCA
 from .perceptron import Perceptron
+from .splitters import KFold, RepeatedKFold, RepeatedStratifiedKFold, ShuffleSplit, StratifiedKFold
 from .svm import SVC
 from .tree import DecisionTreeClassifier, DecisionTreeRegressor
+from .validation import cross_val_score, cross_validate, cross_validation_steps, learning_curve
 from .voting import VotingClassifier
 
 __all__ = [
@@ -27,10 +32,14 @@ __all__ = [
     "CategoricalNB",
     "DecisionTreeClassifier",
     "DecisionTreeRegressor",
+    "DummyClassifier",
+    "DummyRegressor",
     "GaussianNB",
     "GradientBoostingClassifier",
     "GradientBoostingRegressor",
     "GradientDescent",
+    "GridSearchCV",
+    "KFold",
     "KMeans",
     "KNeighborsClassifier",
     "LinearRegression",
@@ -38,9 +47,19 @@ __all__ = [
     "MaximumLikelihood",
     "MiniBatchKMeans",
     "NaiveBayes",
+    "NewtonLogisticRegression",
     "Perceptron",
     "RandomForestClassifier",
     "RandomForestRegressor",
+    "RepeatedKFold",
+    "RepeatedStratifiedKFold",
     "SequentialBackwardSelection",
+    "ShuffleSplit",
+    "StratifiedKFold",
     "VotingClassifier",
+    "cross_val_score",
+    "cross_validate",
+    "cross_validation_steps",
+    "learning_curve",
+    "validation_curve",
 ]

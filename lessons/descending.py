@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from math import comb
+from math import comb, log10
 from typing import Any
 
 import numpy as np
@@ -125,7 +125,7 @@ def caption(
 
 def what_happened(before: DescentStep[Any], step: DescentStep[Any]) -> str:
     """Why the objective changed as it did, or why the run ends here. Frames may lie several updates apart."""
-    digits = int(np.clip(2 - np.log10(abs(before.objective - step.objective) or 1), 4, 9))  # Enough to tell them apart.
+    digits = min(max(int(2 - log10(abs(before.objective - step.objective) or 1)), 4), 9)  # Enough to tell them apart.
     change = {
         "before": num(before.objective, digits),
         "after": num(step.objective, digits),

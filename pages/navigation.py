@@ -10,6 +10,7 @@ from locales import LANGUAGES, language, say
 
 from . import address
 from .compare import compare_page
+from .data import data_page
 from .home import home_page
 from .lesson import lesson_page
 
@@ -20,6 +21,7 @@ def navigate() -> None:
     language.set(address.chosen_language())
     st.set_page_config(page_title="Fitscope", layout="wide", initial_sidebar_state="auto")
     menu = {"": [st.Page(home_page, title="Fitscope", default=True)]}
+    menu[""] += [st.Page(data_page, title=say("Your data"), url_path="data")]
     menu[""] += [st.Page(compare_page, title=say("Compare"), url_path="compare")]
     for topic, lessons in TOPICS.items():
         menu[say(topic)] = [

@@ -60,6 +60,8 @@ def data_picker(take: Take, scope: str) -> None:
 
     _show(take, scope, "dataset")
     uploads.file_input(accept)
+    if take.settings["dataset"] == UPLOAD:
+        st.page_link(address.page("data"), label=say("Look at and prepare this table"), icon=":material/table:")
     if "drawing" in take.settings and take.table:
         frame = take.table.frame
         st.download_button(

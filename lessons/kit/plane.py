@@ -38,6 +38,7 @@ from .charts import point_size, shorten, shown_rows, span
 from .drawing import MAX_DRAWN
 from .numerals import num
 
+BANDS = 12
 MOST_UNEQUAL = 6  # Axes drawn to one scale become unreadable when one range is this many times the other.
 
 
@@ -142,9 +143,10 @@ class Plane:
         codes = None if classes is None or classes[-1] == len(classes) - 1 else classes.astype(np.uint8)
         for step in scores:
             winner, lead = (step > 0, np.abs(step, dtype=np.float32)) if step.ndim == 1 else _top_two(step)
+            winner = winner.view(np.uint8)
+            winners.append(winner if codes is None else codes[winner])
             lead = np.tanh(lead / 2, out=lead) if logits else np.minimum(lead, 1, out=lead)
-            winners.append(winner.view(np.uint8) if codes is None else codes[winner.view(np.uint8)])
-            leads.append((np.sqrt(lead, out=lead) * 255 + 0.5).astype(np.uint8))
+            leads.append(_shades(winner, lead, self.grid.columns))
         who, by = (PerStep(np.tile(layer, 2) if self.flat else np.array(layer), at) for layer in (winners, leads))
         return Regions(self.grid, who, by, **style)
 
@@ -205,6 +207,19 @@ class Plane:
         texts = [f"×{count}" for count in counts]
         labels = Labels(spots.real, spots.imag, texts, size=11, color=MUTED, align="left", shift=(6, -8), room=room)
         return [labels] if texts else []
+
+
+def _shades(winner: Array, lead: Array, columns: int) -> Array:
+    """Exact beside the boundary, which is placed by them. Elsewhere a few bands do, and cost a third of the bytes."""
+    shades = np.rint(lead * BANDS)
+    shades /= BANDS
+    beside = np.zeros(len(winner), dtype=bool)
+    for neighbour in 1, columns:
+        differs = winner[neighbour:] != winner[:-neighbour]
+        beside[neighbour:] |= differs
+        beside[:-neighbour] |= differs
+    np.copyto(shades, lead, where=beside)
+    return (np.sqrt(shades, out=shades) * 255 + 0.5).astype(np.uint8)
 
 
 def _top_two(scores: Array) -> tuple[Array, Array]:

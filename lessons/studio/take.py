@@ -75,6 +75,8 @@ class Take:
             name = setting.name
             self.declared[name] = setting
             self.settings[name] = self.defaults.get(name, setting.default)
+            if type(setting) is Choice and self.settings[name] not in setting.options:
+                self.settings[name] = setting.default  # What a preset or the data page chose may not suit this data.
             if texts := self.query.get(name):
                 try:
                     self.settings[name] = setting.parse(texts)
@@ -163,8 +165,7 @@ def _choose_columns(take: Take, upload: Upload | None) -> None:
         take.read(TEST_SIZE, STRATIFY, TEST_ROWS)
     take.read(ALL_FEATURES, ALL_ROWS)
 
-    # A target and features that the data page chose may not suit this lesson. They are then guessed afresh.
-    target = settings.get("target") if needs.task != "none" and settings["target"] in targets else None
+    target = settings.get("target")
     take.choices = Choices(
         target=target,
         features=tuple(column for column in settings["features"] or () if column != target) or None,
