@@ -55,7 +55,7 @@ class Stopwatch:
         self.page.wait_for_function(self.subject.run)
 
     def wait_for(self, event: str, action: Callable[[], object]) -> tuple[float, int]:
-        """Milliseconds from the DOM event that the action fires to the frame after a new run is ready, and the bytes."""
+        """Milliseconds from the DOM event that the action fires until a new run is painted, and the bytes sent."""
         self.page.wait_for_timeout(700)
         self.page.evaluate(
             f"""(event) => {{

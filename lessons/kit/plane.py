@@ -38,7 +38,7 @@ from .charts import point_size, shorten, shown_rows, span
 from .drawing import MAX_DRAWN
 from .numerals import num
 
-BANDS = 12
+BANDS = 10
 MOST_UNEQUAL = 6  # Axes drawn to one scale become unreadable when one range is this many times the other.
 
 
@@ -210,7 +210,7 @@ class Plane:
 
 
 def _shades(winner: Array, lead: Array, columns: int) -> Array:
-    """Exact beside the boundary, which is placed by them. Elsewhere a few bands do, and cost a third of the bytes."""
+    """Fine beside the boundary, which is placed by them. Elsewhere a few bands do, and cost a third of the bytes."""
     shades = np.rint(lead * BANDS)
     shades /= BANDS
     beside = np.zeros(len(winner), dtype=bool)
@@ -218,7 +218,9 @@ def _shades(winner: Array, lead: Array, columns: int) -> Array:
         differs = winner[neighbour:] != winner[:-neighbour]
         beside[neighbour:] |= differs
         beside[:-neighbour] |= differs
-    np.copyto(shades, lead, where=beside)
+    # Three binary digits place the boundary to a twentieth of a cell, and change less often than all of them.
+    fraction, power = np.frexp(lead[beside])
+    shades[beside] = np.ldexp(np.rint(fraction * 8) / 8, power)
     return (np.sqrt(shades, out=shades) * 255 + 0.5).astype(np.uint8)
 
 

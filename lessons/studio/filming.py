@@ -88,7 +88,7 @@ def about(take: Take) -> list[str]:
         say("Target: {name}.", name=data.target) if data.target else "",
         say("Features: {names}.", names=features),
         say("Rows: {train} for training, {test} held out.", train=len(data.train), test=len(data.test)),
-        *map(say, data.notes),
+        *map(say, (*(take.table.notes if take.table else ()), *data.notes)),
     ]
 
 
