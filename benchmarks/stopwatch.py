@@ -44,7 +44,7 @@ BASELINE = Subject(
 class Stopwatch:
     def __init__(self, page: Page, subject: Subject) -> None:
         self.page, self.subject, self.received = page, subject, 0
-        page.set_default_timeout(180_000)
+        page.set_default_timeout(60_000)
         page.on("websocket", lambda socket: socket.on("framereceived", self._count))
 
     def _count(self, frame: bytes | str) -> None:
@@ -64,7 +64,7 @@ class Stopwatch:
                     const painted = () => setTimeout(() => done(performance.now() - timeStamp));
                     const look = () => run() && run() !== before ? painted() : requestAnimationFrame(look);
                     look();
-                    setTimeout(() => done(NaN), 120000);
+                    setTimeout(() => done(NaN), 60000);
                 }}, {{ once: true, capture: true }}));
             }}""",
             event,
@@ -75,7 +75,7 @@ class Stopwatch:
 
     def move_slider(self, name: str, moves: int = 7) -> tuple[float, float]:
         """The median wait and bytes over moves to values not seen before, each one stop further down or up."""
-        slider = self.page.get_by_role("slider", name=name, exact=True)
+        slider = self.page.locator(f'input[type=range][aria-label="{name}"]')
         place, last = int(slider.input_value()), int(slider.get_attribute("max") or 0)
         key, room = ("ArrowLeft", place) if place >= min(moves, last - place) else ("ArrowRight", last - place)
         slider.focus()

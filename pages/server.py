@@ -1,5 +1,6 @@
 """What the server does beside Streamlit: serving the player's files and the gallery's pictures, and warming up."""
 
+import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
@@ -60,5 +61,10 @@ def routes() -> list[BaseRoute]:
 async def lifespan(_app: st.App) -> AsyncIterator[None]:
     # The matrices are small, and with many users BLAS threads only fight over the cores.
     threadpool_limits(1)
-    Thread(target=import_module, args=["sklearn.model_selection"], daemon=True).start()
+    Thread(target=_warm_up, daemon=True).start()
     yield
+
+
+def _warm_up() -> None:
+    import_module("sklearn.model_selection")
+    gc.freeze()  # The libraries' objects stay for good, and a collection that walked them would stall a run.
