@@ -42,7 +42,8 @@ class Preparer:
     gaps: GapStrategy | None  # None leaves them
     constant: float = 0.0
 
-    def __call__(self, raw_train: np.ndarray) -> "Transform":
+    def __call__(self, raw_train: np.ndarray, _y_train: object = None) -> "Transform":
+        """Validation loops pass the targets too, which filling and encoding do not need."""
         fills, outputs = [], list[tuple[int, int | None]]()
         for place, (source, values) in enumerate(zip(self.sources, raw_train.T, strict=True)):
             known = values[~np.isnan(values)]

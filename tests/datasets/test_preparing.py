@@ -45,7 +45,7 @@ def test_fills_are_scikit_learns_in_every_fold(table_of, gaps):
     data = make_dataset(table, Needs("numbers", 0), Choices(recipe=Recipe(gaps)))
     np.testing.assert_allclose(data.X, SimpleImputer(strategy=gaps).fit(X[data.train]).transform(X))
     np.testing.assert_allclose(
-        data.prepare(data.raw[:20])(data.raw), SimpleImputer(strategy=gaps).fit(X[:20]).transform(X)
+        data.prepare(data.raw[:20], data.y[:20])(data.raw), SimpleImputer(strategy=gaps).fit(X[:20]).transform(X)
     )
 
 

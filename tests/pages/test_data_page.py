@@ -22,7 +22,7 @@ AWKWARD = {
     "all equal": b"a,b,c\n" + b"1,2,u\n" * 40,
     "all text": b"a,b\n" + b"u,x\nv,y\nv,\n" * 14,
     "extreme": b"a,b,c,d\n1e300,1e-300,1,u\n-1e300,2e-300,2.5,v\n5,3e-300,,u\n",
-    "empty and dates": b"day,e,x,y\n2024-01-01,,1,5\n2024-01-02,,3,\n2024-01-09,,4,7\n2024-01-10,,8,9\n2024-01-11,,9,2\n",
+    "empty and dates": b"day,e,x,y\n2024-01-01,,1,5\n2024-01-02,,3,\n2024-01-09,,4,7\n2024-01-10,,8,9\n",
     "reserved names": b"_index,row,split,{x},label\n1,5,2,7,u\n7,3,,1,v\n4,9,3,2,\n2,1,8,3,u\n9,4,5,5,v\n",
 }
 
