@@ -123,7 +123,8 @@ def _reweight(_data: Dataset, _run: Run, this: Round) -> Said:
         after=percent(error * growth / total),
     )
     factors = Formula(
-        r"@wrong@: \; w \times e^{2\alpha} / Z = w \times @growth@ / @Z@ = @up@ \, w, \qquad @right@: \; w / Z = @down@ \, w",
+        r"@wrong@: \; w \times e^{2\alpha} / Z = w \times @growth@ / @Z@ = @up@ \, w, "
+        r"\qquad @right@: \; w / Z = @down@ \, w",
         wrong=say("wrong"),
         right=say("right"),
         growth=num(growth),

@@ -25,7 +25,7 @@ PHASES = ("residuals", "tree", "shrink", "sum")
 
 @dataclass(frozen=True)
 class Round:
-    """Of the followed output. Arrays of rows are for the drawn ones, with NaN where the tree does not learn from one."""
+    """Of the followed output. Arrays of rows are for the drawn ones, with NaN for those outside the sample."""
 
     number: int
     tree: Tree

@@ -10,49 +10,7 @@ from datasets import Dataset, Needs
 from locales import later, say
 
 from ..ensembling import BAGGING_AND_BOOSTING
-from ..kit import (
-    SCALING,
-    Choice,
-    DataUse,
-    Entry,
-    Lesson,
-    Number,
-    Picks,
-    Plane,
-    Preset,
-    Problem,
-    Setting,
-    Settings,
-    Several,
-    Spots,
-    Switch,
-    Tick,
-    Twin,
-    bar_chart,
-    configure,
-    confusion_table,
-    curve_chart,
-    factor,
-    fitscope_predictions,
-    fitscope_probabilities,
-    frames,
-    judged_rows,
-    ladder,
-    num,
-    percent,
-    point_size,
-    residual_plot,
-    rounded,
-    score_chart,
-    shorten,
-    shown_rows,
-    span,
-    steady_span,
-    superscript,
-    thin,
-    vector,
-    weighted_sum,
-)
+from ..kit import Choice, DataUse, Lesson, Number, Preset, Setting, Settings, Switch, Twin
 from ..learners import LEARNERS, as_scikit_learn, learner_choice, task_of
 from .pictures import film
 from .recording import TREE, Run, record
