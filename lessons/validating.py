@@ -201,7 +201,7 @@ def off_scale_note(*scores: Any) -> str:
 
 def score_text(score: float) -> str:
     """Always three decimals, so that scores line up."""
-    return f"{score:.3f}".replace("-", "−") if abs(score) < 100 else num(score, 2)
+    return f"{score:z.3f}".replace("-", "−") if abs(score) < 100 else num(score, 2)
 
 
 def mean_and_spread(scores: Any) -> str:

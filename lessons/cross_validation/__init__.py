@@ -131,7 +131,7 @@ LESSON = Lesson(
             "luck",
             later("One holdout's luck"),
             later("Can you trust one holdout of 30 rows?"),
-            later("Same rows, same learner: ten draws score from 0.5 to 1."),
+            later("Same rows, same learner: ten draws score from 0.625 to 1."),
             {"method": "holdout", "n_repeats": 10, "n_samples": 30},
         ),
         Preset(

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from algorithms.base import Array
 from datasets import Dataset
 from locales import say
 from player import (
@@ -59,6 +60,10 @@ def round_name(settings: Settings, run: Run, index: int) -> str:
     return say("Fold {number} of {count}", number=fold + 1, count=run.folds)
 
 
+def in_file_order(settings: Settings) -> bool:
+    return settings["method"] == "kfold" and not settings["shuffle"]
+
+
 def opening(data: Dataset, settings: Settings, run: Run) -> str:
     first = run.rounds[0]
     sizes = {"train": len(first.train), "held": len(first.held), "test": len(run.test), "rows": len(run.pool)}
@@ -72,7 +77,7 @@ def opening(data: Dataset, settings: Settings, run: Run) -> str:
         how = say(
             "{held} of the {rows} rows are drawn at random and held out, to judge a model that never saw them.", **sizes
         )
-    elif settings["method"] == "kfold" and not settings["shuffle"]:
+    elif in_file_order(settings):
         how = say(
             "The {rows} rows are cut into {folds} folds in the file's order. Each fold will be held out once.",
             folds=run.folds,
@@ -91,13 +96,17 @@ def opening(data: Dataset, settings: Settings, run: Run) -> str:
     return f"{how} {remark}".strip()
 
 
+def unseen_classes(data: Dataset, each: Round) -> Array:
+    y = np.asarray(data.y)
+    return np.setdiff1d(y[each.held], y[each.train]) if data.classes else y[:0]
+
+
 def fit(data: Dataset, settings: Settings, each: Round, name: str) -> Caption:
     sizes = {"held": len(each.held), "train": len(each.train)}
     sentence = say(
         "{held} rows are held out. The preparation and the model are learnt afresh from {train} others.", **sizes
     )
-    y = np.asarray(data.y)
-    if data.classes and len(unseen := np.setdiff1d(y[each.held], y[each.train])):
+    if len(unseen := unseen_classes(data, each)):
         sentence = say(
             "The {train} training rows hold no “{name}”, so this model can never predict it.",
             name=shorten(data.classes[unseen[0]]),
@@ -141,10 +150,26 @@ def ending(data: Dataset, settings: Settings, run: Run) -> Caption:
             leaked=summary,
             honest=mean_and_spread(run.honest),
         )
+    elif (
+        in_file_order(settings)
+        and not settings.get("stratified")
+        and any(len(unseen_classes(data, r)) for r in run.rounds)
+    ):
+        sentence = say(
+            "The mean of {summary} judges the folds, not the learner: some held out a class that their model never "
+            "saw. Shuffle or stratify the rows.",
+            summary=summary,
+        )
     elif len(run.rounds) == 1:
         sentence = say(
             "The estimate is {score}, from one draw, so its spread is unknown. The model shown is refitted on all "
             "{rows} rows.",
+            score=score_text(run.scores[0]),
+            rows=len(run.pool),
+        )
+    elif np.ptp(run.scores) == 0:
+        sentence = say(
+            "Every round scores {score}. That is the estimate for the model shown, refitted on all {rows} rows.",
             score=score_text(run.scores[0]),
             rows=len(run.pool),
         )

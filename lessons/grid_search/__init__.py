@@ -1,5 +1,6 @@
 """/grid-search: try every combination of one or two settings, and keep the one that cross-validates best."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from algorithms import grid_search, validation
@@ -27,8 +28,7 @@ from .record import Run, record, searched_name, values_name
 
 # Where a setting has many stops, the values that are tried at first.
 USUAL = {
-    "C": (0.01, 0.1, 1, 10, 100),
-    "gamma": (0.01, 0.1, 1, 10, 100),
+    "C": (0.1, 1, 10, 100),
     "alpha": (0, 0.001, 0.01, 0.1, 1),
     "degree": (1, 2, 3, 4, 6, 9),
     "max_depth": (1, 2, 3, 4, 6, 12),
@@ -47,12 +47,18 @@ def more_settings(data: Dataset, settings: Settings) -> list[Setting]:
 def listed_or_fixed(setting: Number, searched: str) -> tuple[Setting, Setting]:
     """A list of values for when the setting is searched, and a slider for when it is not."""
     options = {setting.texts(stop)[0]: num(stop) for stop in setting.stops}
-    usual = tuple(setting.texts(stop)[0] for stop in USUAL.get(setting.name, setting.stops))
+    usual = tuple(setting.texts(stop)[0] for stop in usual_values(setting))
     listed = Several(values_name(setting), setting.label, later("The values to try."), usual, options, verbatim=True)
     return (
         replace(listed, folded=True, when=lambda settings: setting.name in settings[searched]),
         replace(setting, folded=True, when=lambda settings: setting.name not in settings[searched]),
     )
+
+
+def usual_values(setting: Number) -> Sequence[float]:
+    if setting.name == "gamma":  # Factors of ten around a default that follows the number of features.
+        return setting.stops[max(setting.stops.index(setting.default) - 2, 0) :: 2][:4]
+    return USUAL.get(setting.name, setting.stops)
 
 
 def twin(data: Dataset, settings: Settings, run: Run) -> Twin:

@@ -44,8 +44,8 @@ from .record import Run
 from .words import captions, pseudocode
 
 LEARNING_TITLES = {
-    "underfit": later("Worst training score: {settings}"),
-    "overfit": later("Widest gap: {settings}"),
+    "loosest": later("Loosest fit: {settings}"),
+    "closest": later("Closest fit: {settings}"),
     "restrained": later("Held back: {settings}"),
     "best": later("The winner: {settings}"),
 }
@@ -127,12 +127,10 @@ def heat_map(data: Dataset, run: Run) -> Plot:
 
 
 def validation_charts(data: Dataset, learner: Learner, run: Run) -> list[Plot]:
-    """Along the first setting. With a second, at the value that overfits most, and at one that holds it back."""
+    """Along the first setting. With a second, at the value that fits closest, and at one that holds it back."""
     tuning, rows = run.tuning, run.places(1)
     train, held = tuning.means
-    roles = {curve.role: rows[curve.cell] for curve in run.curves}
-    shown = [rows[np.nanargmax(train - held)], roles.get("restrained", roles["best"])]
-    shown = list(dict.fromkeys(shown))
+    shown = list(dict.fromkeys(rows[curve.cell] for curve in run.curves))[:2]
     y_range = score_range(train[np.isin(rows, shown)], held[np.isin(rows, shown)])
     charts = []
     for row in shown:

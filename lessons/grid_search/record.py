@@ -23,7 +23,7 @@ from ..validating import Progress, failures_explained, preparer, usual_folds
 
 MAX_FITS = 500
 SHARES = (0.15, 0.3, 0.6)  # Of each fold's training rows. The search has already used them all.
-ROLES = ("underfit", "overfit", "restrained", "best")
+MOST_CURVES = 4
 
 
 def searched_name(learner: str) -> str:
@@ -73,7 +73,7 @@ def record(data: Dataset, settings: Settings, tick: Tick) -> Run:
                 **counts,
             )
         )
-    progress = Progress(tick, cells + 1 + len(ROLES))
+    progress = Progress(tick, cells + 1 + MOST_CURVES)
     with failures_explained():
         tuning = tune(data, learner, learner.make(task_of(data), settings), grid, folds, settings["scaling"], progress)
         run = Run(axes, tuning, [])
@@ -82,14 +82,15 @@ def record(data: Dataset, settings: Settings, tick: Tick) -> Run:
 
 
 def telling_cells(run: Run) -> dict[int, str]:
-    """The worst training score; the widest gap; the best cell in that one's column; the best of all."""
+    """The closest fit to the training rows, the same held back if that helps, the loosest fit, and the winner."""
     (train, held), columns = run.tuning.means, run.places(0)
-    overfit = int(np.nanargmax(train - held))
-    restrained = int(np.nanargmax(np.where(columns == columns[overfit], held, np.nan)))
-    cells = int(np.nanargmin(train)), overfit, restrained, run.tuning.search.best_index_
-    roles = dict.fromkeys(cells, "")
-    for cell, role in zip(cells, ROLES, strict=True):
-        roles[cell] = role if role == "best" else roles[cell] or role
+    closest = int(np.nanargmin(np.where(train == np.nanmax(train), held, np.nan)))
+    roles = {closest: "closest"}
+    helped = (columns == columns[closest]) & (train < train[closest]) & (held > held[closest])
+    if helped.any():
+        roles[int(np.nanargmax(np.where(helped, held, np.nan)))] = "restrained"
+    roles.setdefault(int(np.nanargmin(train)), "loosest")
+    roles.setdefault(run.tuning.search.best_index_, "best")
     return roles
 
 

@@ -1,6 +1,7 @@
 """/workflow: from a table to a model that there is reason to trust, and its predictions."""
 
 from dataclasses import replace
+from typing import Any
 
 from algorithms import baseline, grid_search, validation
 from datasets import Dataset, Needs
@@ -51,7 +52,7 @@ def links(data: Dataset, settings: Settings, run: Run) -> list[tuple[str, str, S
 
 
 def twin(data: Dataset, settings: Settings, run: Run) -> Twin:
-    searches = [(each.algorithm, {}) for each in (run.baseline, *run.entrants) if not each.error]
+    searches: list[Any] = [(each.algorithm, {}) for each in (run.baseline, *run.entrants) if not each.error]
     fitted = [each.params[run.tuned.name] for each in run.tuning.tried if not each.error]
     searches.append((run.tuning.algorithm, {run.tuned.name: fitted}))
     return search_twin(data, data.train, searches, run.tuning.folds, settings["scaling"])
@@ -68,8 +69,8 @@ LESSON = Lesson(
         Preset(
             "another-winner",
             later("Another winner"),
-            later("Does the best learner on wine win everywhere?"),
-            later("On circles, logistic regression does no better than the baseline."),
+            later("Does a good learner on wine do well everywhere?"),
+            later("On circles, logistic regression is hardly better than the baseline."),
             {"dataset": "circles", "noise": 0.4},
         ),
         Preset(
@@ -89,9 +90,9 @@ LESSON = Lesson(
         Preset(
             "hopeless",
             later("Nothing to learn"),
-            later("What if the features say almost nothing?"),
-            later("Some learner still wins, but on the test rows it does no better than the baseline."),
-            {"dataset": "spiral", "n_samples": 100, "noise": 1.0},
+            later("Can tuning make up for a missing feature?"),
+            later("With half of XOR, the winner only guesses. Add x2 under Data settings."),
+            {"dataset": "xor", "features": ("x1",)},
         ),
     ],
     record=record,
