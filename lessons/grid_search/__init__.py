@@ -69,7 +69,7 @@ def twin(data: Dataset, settings: Settings, run: Run) -> Twin:
     return search_twin(data, data.train, searches, run.tuning.folds, settings["scaling"])
 
 
-CURVE = {"dataset": "curve", "n_samples": 50, "noise": 0.3, "learner": "linear-regression", "n_splits": 5}
+CURVE = {"dataset": "curve", "n_samples": 50, "noise": 0.3, "seed": 1, "learner": "linear-regression", "n_splits": 5}
 
 LESSON = Lesson(
     id="grid-search",
@@ -128,8 +128,8 @@ LESSON = Lesson(
             "lucky",
             later("A lucky winner"),
             later("Is the best cell's score honest?"),
-            later("On noisy rows some cell wins by luck, and the test score falls far short of it."),
-            {"dataset": "spiral", "n_samples": 50, "noise": 1.0},
+            later("With few, noisy rows a cell can win by luck. Here the test score falls far short of it."),
+            {"dataset": "spiral", "n_samples": 50, "noise": 1.0, "seed": 5},
         ),
     ],
     record=record,
