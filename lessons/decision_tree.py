@@ -1,5 +1,7 @@
 """/decision-tree: ID3, C4.5 and CART choose their questions, and prune them."""
 
+from functools import partial
+
 import numpy as np
 
 from algorithms import DecisionTreeClassifier
@@ -14,18 +16,10 @@ from .kit import (
     Preset,
     Setting,
     Settings,
-    Tick,
 )
-from .trees import recording
 from .trees.filming import TreeFilm
+from .trees.recording import record
 from .trees.settings import FOLDED, MAX_DEPTH, MIN_SAMPLES_LEAF, PRUNING, SOURCE, twin
-
-
-def record(data: Dataset, settings: Settings, tick: Tick) -> recording.Run:
-    # A gain ratio has no unit.
-    least = settings["min_gain"] / (1 if settings["algorithm"] == "c4.5" else recording.unit_of(settings))
-    ties = int(settings["tie_label"]) or None
-    return recording.record(DecisionTreeClassifier, data, settings, tick, min_gain=least, tie_label=ties)
 
 
 def tie_setting(data: Dataset, _settings: Settings) -> list[Setting]:
@@ -167,7 +161,7 @@ LESSON = Lesson(
     ],
     more_settings=tie_setting,
     presets=PRESETS,
-    record=record,
+    record=partial(record, DecisionTreeClassifier),
     film=lambda data, settings, run: TreeFilm(data, settings, run).film(),
     source=SOURCE,
     twin=twin,

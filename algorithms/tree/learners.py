@@ -252,9 +252,13 @@ class DecisionTreeRegressor(DecisionTree[TreeRegressor]):
 def squarable(y: ArrayLike | None, n_rows: int) -> Array:
     """A numeric target whose squared errors neither overflow nor vanish."""
     target = as_numbers(y, n_rows)
-    largest = np.abs(target).max()
-    require(largest == 0 or 1e-100 < largest < 1e100, "y is too large or too small to square. Rescale it.")
+    require(is_squarable(target), "y is too large or too small to square. Rescale it.")
     return target
+
+
+def is_squarable(y: Array) -> bool:
+    largest = np.abs(y).max(initial=0)
+    return bool(largest == 0 or 1e-100 < largest < 1e100)
 
 
 def features_per_node(max_features: int | float | str | None, n_features: int) -> int:

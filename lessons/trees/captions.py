@@ -20,7 +20,7 @@ from ..kit import (
     percent,
 )
 from .arithmetic import Arithmetic
-from .diagram import HIDDEN, LEAF
+from .diagram import HIDDEN, SPLIT
 from .naming import NamedTree, few
 from .recording import Run
 
@@ -74,8 +74,7 @@ class Narrator:
         ]
 
     def _title(self, template: str, node: int) -> str:
-        way = self.named.way_to(node)
-        return template.format(node=", ".join(["…"] * (len(way) > 2) + way[-2:]) or say("the root"))
+        return template.format(node=self.named.place(node))
 
     def _node(self, step: TreeStep[Any]) -> Caption:
         named, node = self.named, step.node
@@ -139,6 +138,8 @@ class Narrator:
                 question=question,
                 others=few(rivals, 3),
             )
+        elif self.named.classes is None:
+            sentence = say("“{question}” leaves the least squared error around the two means.", question=question)
         elif self.sums.by_ratio:
             sentence = say("“{question}” gains most for the number and sizes of its branches.", question=question)
         else:
@@ -193,13 +194,16 @@ class Narrator:
                 if cut
                 else say("The validation rows do no better with a leaf here, so the subtree stays.")
             )
-        name = say("validation MSE") if self.named.classes is None else say("validation accuracy")
         formulas = [
-            Formula(r"@name@, @case@: \; @value@", name=name, case=case, value=self._judged(loss))
+            Formula(r"@name@, @case@: \; @value@", name=self._validation_name, case=case, value=self._judged(loss))
             for case, loss in ((say("as a leaf"), as_leaf), (say("with the split"), as_split))
         ]
         question = self._title(say("What will the validation rows say of the split at {node}?"), step.node)
         return Caption(self._title(title, step.node), sentence, formulas, [PRUNE], Ask(question, options, int(cut)))
+
+    @property
+    def _validation_name(self) -> str:
+        return say("validation MSE") if self.named.classes is None else say("validation accuracy")
 
     def _judged(self, loss: float) -> str:
         rows = len(self.run.validation)
@@ -224,7 +228,8 @@ class Narrator:
 
     def _done(self, step: TreeStep[Any]) -> Caption:
         stage = self.run.growth.stages[self.run.growth.at[-1]]
-        size = {"leaves": np.count_nonzero(stage == LEAF), "depth": self.named.tree.depth[stage != HIDDEN].max()}
+        extra_leaves = sum(len(self.named.branches(node)) - 1 for node in np.flatnonzero(stage == SPLIT).tolist())
+        size = {"leaves": 1 + extra_leaves, "depth": self.named.tree.depth[stage != HIDDEN].max()}
         if self.run.algorithm.pruning == "cost_complexity":
             sentence = say(
                 "Of the trees along the path, this one does best on the validation rows. Leaves: {leaves}; depth: "
@@ -233,10 +238,14 @@ class Narrator:
             )
         else:
             sentence = say("Every node is settled. Leaves: {leaves}; depth: {depth}.", **size)
-        if self.named.classes is None:
-            names, shown = (say("training MSE"), say("test MSE")), lambda score: num(score)
-        else:
-            names, shown = (say("training accuracy"), say("test accuracy")), percent
+        names = (
+            (say("training accuracy"), say("test accuracy"))
+            if self.named.data.classes
+            else (say("training MSE"), say("test MSE"))
+        )
+        if self.run.pruned_by_test_rows:
+            names = names[0], self._validation_name
+        shown = percent if self.named.data.classes else num
         formulas = [
             Formula(r"@name@ \; = \; @value@", name=name, value=shown(by_step[-1]))
             for name, by_step in zip(names, self.scores, strict=True)

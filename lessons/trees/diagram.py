@@ -41,6 +41,16 @@ class Growth:
     stages: Array  # (stages, nodes)
     at: Array
 
+    def eras(self, depth: Array) -> list["Growth"]:
+        """The stages in groups of like depth, each with the others hidden, so that a small tree can be drawn large."""
+        deepest = np.where(self.stages == HIDDEN, 0, depth).max(axis=1)
+        if deepest.max() < 6:
+            return [self]
+        era = np.digitize(deepest, [4, 6, 9])
+        if (self.stages[-1] == HIDDEN).any():  # the pruned tree
+            era[-1] = -1
+        return [Growth(self.stages * (era == each)[:, None], self.at) for each in np.unique(era)]
+
 
 def showing(named: NamedTree, growth: Growth | None, nodes: Array, *states: int) -> Prop:
     """An opacity: 1 while a node is in one of these states."""
@@ -76,11 +86,10 @@ class Diagram:
         self.room = np.minimum(_elbow_room(self.x, depth), min(0.36, 2.6 / self.levels))
         self.half_height = min(0.3 / self.levels, 0.052)
 
-    def layers(self, fold_setting: str = "") -> list[Layer]:
+    def layers(self) -> list[Layer]:
         named, node, below = self.named, self.node, np.arange(1, len(self.node))
         there, as_leaf, as_split = self._showing(LEAF, SPLIT), self._showing(LEAF), self._showing(SPLIT)
         corners = self.corners(np.arange(len(node)))
-        choose = Choose(fold_setting, tuple(self.toggled), keep=1000, values=node) if fold_setting else None
         style: dict[str, Any] = {"size": 12 if self.levels < 7 else 10, "halo": False, "room": 0.88 * self.room}
         return [
             self.edges(below, color=MUTED, link=named.link(node[below])),
@@ -93,7 +102,6 @@ class Diagram:
                 opacity=there,
                 hover=self._hover(),
                 link=named.link(node),
-                choose=choose,
             ),
             Labels(self.x, self.y, [self._leaf_text(box) for box in range(len(node))], opacity=as_leaf, **style),
             Labels(self.x, self.y, [self._split_text(box) for box in range(len(node))], opacity=as_split, **style),
@@ -108,6 +116,12 @@ class Diagram:
                 opacity=there,
             ),
         ]
+
+    def handles(self, setting: str) -> Rects:
+        """Unseen boxes over the splits, on which a click folds or opens."""
+        boxes = np.flatnonzero(self.opened | self.folded)
+        choose = Choose(setting, tuple(self.toggled), keep=1000, values=self.node[boxes])
+        return Rects(*self.corners(boxes), fill=0, opacity=self._showing(SPLIT, boxes=boxes), choose=choose)
 
     def corners(self, boxes: Array) -> tuple[Array, ...]:
         x, y, half_width = self.x[boxes], self.y[boxes], 0.47 * self.room[boxes]
@@ -149,8 +163,8 @@ class Diagram:
         return f"{first}\n{second}" if self.levels < 9 else first
 
     def _leaf_text(self, box: int) -> str:
-        counts = say("no rows") if self.empty[box] else self.named.counts(self.node[box])
-        return self._two_lines(shorten(self.named.answer(self.node[box]), 14), counts.replace(" ", ""))
+        counts = say("no rows") if self.empty[box] else self.named.counts(self.node[box]).replace(" : ", ":")
+        return self._two_lines(shorten(self.named.answer(self.node[box]), 14), counts)
 
     def _split_text(self, box: int) -> str:
         named, node = self.named, self.node[box]
@@ -172,7 +186,7 @@ class Diagram:
             return ""
         if self.named.fans_out(feature):
             return shorten(self.named.value(feature, self.branch[box]), 16)
-        return (say("true"), say("false"))[int(self.branch[box])] if self.levels < 7 else ""
+        return (say("true"), say("false"))[int(self.branch[box])] if box < 7 and self.levels < 9 else ""
 
     def _hover(self) -> list[Field]:
         named, tree = self.named, self.named.tree

@@ -69,13 +69,13 @@ class TreeFilm:
         side: list[Panel]
         if has_plane(data):
             main, split = [self._plane_plot(), diagram], 0.73
-            in_full = searches.at > 0
+            in_full = searches.active
             features: list[int | None] = [None] if self.plane.is_slice else [*self.plane.axes]
             side = [searches.curve(feature, shown=PerStep(in_full)) for feature in features]
             more = [searches.table(), self.journey.note]
         else:
             main, split = [diagram], 0.52
-            in_full = np.isin(phases, ["node", "leaf"]) | (searches.at > 0)
+            in_full = np.isin(phases, ["node", "leaf"]) | searches.active
             searching = np.isin(phases, ["candidates", "winner", "validate"])
             nodes = [step.node if full else 0 for step, full in zip(run.steps, in_full, strict=True)]
             rows = searches.rows(nodes, self.settings["follow"], shown=PerStep(in_full & ~searching))
@@ -151,13 +151,21 @@ class TreeFilm:
     def _about(self) -> list[str]:
         if not len(self.run.validation):
             return []
-        if self.settings["validation_fraction"]:
+        if not self.run.pruned_by_test_rows:
             return [say("{count} of the training rows are set aside to prune by.", count=len(self.run.validation))]
         return [say("The test rows decide the pruning, as in the book, so their score is not an independent one.")]
 
     def _diagram(self) -> Plot:
-        diagram = Diagram(self.named, self.run.growth, self.settings["fold"])
-        layers = [diagram.trail(self.journey.nodes), *diagram.layers("fold"), diagram.outline(self.current)]
+        layers: list[Layer] = []
+        for era in self.run.growth.eras(self.run.tree.depth):
+            diagram = Diagram(self.named, era, self.settings["fold"])
+            current = [node if era.stages[stage, 0] else None for node, stage in zip(self.current, era.at, strict=True)]
+            layers += [
+                diagram.trail(self.journey.nodes),
+                *diagram.layers(),
+                diagram.outline(current),
+                diagram.handles("fold"),
+            ]
         classes = self.named.classes
         title = say("The tree")
         if classes is not None and len(classes) <= 4:
@@ -189,8 +197,8 @@ class TreeFilm:
             size=plane.size - 1,
         )
         marks = plane.mistakes(predicted, at=at) if data.classes else []
-        if len(run.validation) and self.settings["validation_fraction"]:
-            marks.append(plane.rings(np.isin(plane.rows, run.validation), say("validation"), MUTED, opacity=0.5))
+        if len(run.validation) and not run.pruned_by_test_rows:
+            marks.append(plane.rings(np.isin(plane.rows, run.validation), say("validation"), ACCENT, opacity=0.35))
         layers = [*model, *marks, points, *self.layers, *above, partition.outline(self.current)]
         layers += [self.searches.best_cuts(partition), *self._followed()]
         plot = plane.plot(say("The regions") if not above else say("The fit"), layers)
@@ -207,8 +215,9 @@ class TreeFilm:
 
     def _curves(self, steps: Array | slice) -> dict[str, Any]:
         run = self.run
-        validation = run.validation if self.settings["validation_fraction"] else run.validation[:0]
-        scored = {say("training"): run.grown_on, say("test"): self.data.test, say("validation"): validation}
+        scored = {say("training"): run.grown_on, say("test"): self.data.test, say("validation"): run.validation}
+        if run.pruned_by_test_rows:
+            del scored[say("test")]
         return {name: self.score(rows)[steps] for name, rows in scored.items() if len(rows)}
 
     def _chart(self, title: str, x: tuple[str, Array], steps: Array | slice, **options: Any) -> Plot:

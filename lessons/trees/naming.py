@@ -93,12 +93,14 @@ class NamedTree:
             return f"{name} {'=≠'[int(branch)]} {shorten(self.value(feature, threshold), most)}"
         return f"{name} {'≤>'[int(branch)]} {exact(threshold, digits)}"
 
-    def way_to(self, node: int, digits: int = 4) -> list[str]:
-        tree, conditions = self.tree, []
-        while (above := tree.parent[node]) >= 0:
-            conditions.append(self.condition(tree.feature[above], tree.threshold[above], tree.branch[node], 40, digits))
+    def place(self, node: int, most: int = 2) -> str:
+        """The last tests on the way to a node."""
+        tree, way = self.tree, list[str]()
+        while node and len(way) < most:
+            above = tree.parent[node]
+            way.append(self.condition(tree.feature[above], tree.threshold[above], tree.branch[node]))
             node = above
-        return conditions[::-1]
+        return ", ".join(["…"] * bool(node) + way[::-1]) or say("the root")
 
     def branches(self, node: int) -> list[tuple[float, int | None]]:
         """(branch, child) for each way out of a node. A category that none of its rows has leads to no child."""
@@ -110,7 +112,7 @@ class NamedTree:
         return list(children.items())
 
     def answer(self, node: int) -> str:
-        return num(self.predicted[node], 3) if self.classes is None else self.data.classes[self.predicted[node]]
+        return exact(self.predicted[node], 3) if self.classes is None else self.data.classes[self.predicted[node]]
 
     def counts(self, node: int) -> str:
         """The rows of each class, or of all if there are many classes or none."""

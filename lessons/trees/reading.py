@@ -99,8 +99,10 @@ def _turn(named: NamedTree, row: Array, node: int, below: Visits) -> str:
         return say("{name} is missing, so the row goes down every branch, in fractions.", name=name)
     if not len(taken):
         return say("No training row here has this value of {name}, so the row stops at this node.", name=name)
-    condition = named.condition(feature, tree.threshold[node], tree.branch[taken[0]], digits=12)
-    return condition if tree.categorical[feature] else f"{condition}  ({name} = {exact(x, 12)})"
+    threshold = tree.threshold[node]
+    digits = next((n for n in range(4, 18) if exact(x, n) != exact(threshold, n)), 12)  # enough to tell them apart
+    condition = named.condition(feature, threshold, tree.branch[taken[0]], digits=digits)
+    return condition if tree.categorical[feature] else f"{condition}  ({name} = {exact(x, digits)})"
 
 
 def _chosen_row(data: Dataset, settings: Settings) -> tuple[str, Array]:

@@ -9,7 +9,7 @@ import numpy as np
 from algorithms.base import Array
 from algorithms.tree import Tree
 from algorithms.tree.criteria import Summary, information
-from algorithms.tree.learners import DecisionTree
+from algorithms.tree.learners import DecisionTree, is_squarable
 from algorithms.tree.models import TreeModel
 from algorithms.tree.steps import Candidates, Training, TreeStep
 from datasets import Dataset
@@ -68,6 +68,7 @@ class Run:
     predicted: Array  # (stages, rows of the data)
     grown_on: Array  # rows of the data
     validation: Array
+    pruned_by_test_rows: bool
     contests: dict[int, Contest]
 
     @property
@@ -84,29 +85,19 @@ class Run:
         return self.training.tree
 
 
-def record(kind: type[DecisionTree[Any]], data: Dataset, settings: Settings, tick: Tick, **overrides: Any) -> Run:
+def record(kind: type[DecisionTree[Any]], data: Dataset, settings: Settings, tick: Tick) -> Run:
     assert data.y is not None
-    pruning = None if settings["pruning"] == "none" else settings["pruning"]
-    algorithm = configure(
-        kind,
-        settings,
-        **{
-            "max_depth": int(settings["max_depth"]) if settings["max_depth"] < np.inf else None,
-            "categorical_features": tuple(data.categories) or None,
-            "pruning": pruning,
-            "ccp_alpha": 0.0 if pruning else settings["ccp_alpha"] / unit_of(settings),
-            "random_state": None,
-            **overrides,
-        },
-    )
+    pruning = settings["pruning"] != "none"
     grown_on, validation = _set_aside(data, settings) if pruning else (data.train, data.train[:0])
-    if algorithm_ties := getattr(algorithm, "tie_label", None):
-        algorithm = algorithm if algorithm_ties in data.y[grown_on] else replace(algorithm, tie_label=None)  # type: ignore[call-arg]
-    try:
-        made = algorithm.steps(data.X[grown_on], data.y[grown_on], None, (data.X[validation], data.y[validation]))
-        numbers, steps = _thinned(list(made))
-    except ValueError as error:
-        raise Problem(say("The target is too large or too small to square. Rescale it.")) from error
+    for rows in () if data.classes else (grown_on, validation, data.test):
+        if not is_squarable(data.y[rows]):
+            raise Problem(say("The target is too large or too small to square. Rescale it."))
+    algorithm = _algorithm(kind, data, settings, data.y[grown_on])
+    made = []
+    for step in algorithm.steps(data.X[grown_on], data.y[grown_on], None, (data.X[validation], data.y[validation])):
+        tick(0)
+        made.append(step)
+    numbers, steps = _thinned(made)
 
     models = list(dict.fromkeys(step.model for step in steps))
     predicted = np.empty((len(models), len(data.X)), dtype=np.uint8 if data.classes else float)
@@ -119,7 +110,21 @@ def record(kind: type[DecisionTree[Any]], data: Dataset, settings: Settings, tic
             tick(0.5 + index / len(steps) / 2)
             contests[step.node] = _contest(step.training, step.node, data.plotted)
     growth = Growth(_stages(models), np.array([models.index(step.model) for step in steps]))
-    return Run(algorithm, steps, numbers, growth, predicted, grown_on, validation, contests)
+    return Run(algorithm, steps, numbers, growth, predicted, grown_on, validation, validation is data.test, contests)
+
+
+def _algorithm(kind: type[DecisionTree[Any]], data: Dataset, settings: Settings, y: Array) -> DecisionTree[Any]:
+    pruning = None if settings["pruning"] == "none" else settings["pruning"]
+    unit, tie_label = unit_of(settings), int(settings.get("tie_label", 0))
+    special = {
+        "max_depth": int(settings["max_depth"]) if settings["max_depth"] < np.inf else None,
+        "categorical_features": tuple(data.categories) or None,
+        "pruning": pruning,
+        "ccp_alpha": 0.0 if pruning else settings["ccp_alpha"] / unit,
+        "min_gain": settings["min_gain"] / (1 if settings.get("algorithm") == "c4.5" else unit),  # a ratio has no unit
+        "tie_label": tie_label if tie_label and tie_label in y else None,
+    }
+    return configure(kind, {**settings, **special}, random_state=None)
 
 
 def unit_of(settings: Settings) -> float:

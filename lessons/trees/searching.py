@@ -38,6 +38,7 @@ from .recording import Run
 from .regions import Partition
 
 MOST_ROWS, MOST_COLUMNS = 25, 10
+OF_A_SEARCH = ("candidates", "winner", "validate", "split", "leaf")
 NOTHING = np.zeros(0)
 
 
@@ -48,35 +49,36 @@ class Searches:
     sums: Arithmetic
 
     @cached_property
+    def active(self) -> Array:
+        """The steps that belong to a search that is shown."""
+        return np.array([step.phase in OF_A_SEARCH and step.node in self.run.contests for step in self.run.steps])
+
+    @cached_property
     def at(self) -> Array:
-        """Each step's place among the searches, from 1. It is 0 where no search is on show."""
-        place = {node: number for number, node in enumerate(self.run.contests, 1)}
-        showing = ("candidates", "winner", "validate", "split", "leaf")
-        return np.array([place.get(step.node, 0) if step.phase in showing else 0 for step in self.run.steps])
+        """Each step's place among the searches. Between them, it is the root's."""
+        place = {node: number for number, node in enumerate(self.run.contests)}
+        return np.array([place.get(step.node, 0) for step in self.run.steps]) * self.active
 
     @cached_property
     def decided(self) -> Array:
         """The steps at which the winner is known."""
-        return (self.at > 0) & [step.phase != "candidates" for step in self.run.steps]
+        return np.array([step.phase != "candidates" for step in self.run.steps])
 
     def _each(self, values: Sequence[Any], nothing: Any) -> PerStep:
-        return PerStep([nothing, *values], self.at, tween=False)
+        """The value for each step's search, or `nothing` if there never is one."""
+        return PerStep(values or [nothing], self.at, tween=False)
 
     def table(self, **panel: Any) -> Table:
         sums, contests = self.sums, self.run.contests
-        titles = [
-            f"{say('Candidates')}: {sums.symbol}(D) = {sums.figure(self.named.tree.impurity[node])}"
-            for node in contests
-        ]
+        template = say("Candidates at {node}: {impurity}")
+        impurities = {node: f"{sums.symbol}(D) = {sums.figure(self.named.tree.impurity[node])}" for node in contests}
+        titles = [template.format(node=self.named.place(node, 1), impurity=text) for node, text in impurities.items()]
         notes = [
             say("The best {shown} of {count}.", shown=len(c.options), count=c.n_options)
             * (len(c.options) < c.n_options)
             for c in contests.values()
         ]
-        winners = [
-            contests[step.node].winner if known else -1
-            for step, known in zip(self.run.steps, self.decided, strict=True)
-        ]
+        winners = self._each([contest.winner for contest in contests.values()], 0)
         return Table(
             self._each(titles, say("Candidates")),
             sums.header(),
@@ -84,8 +86,8 @@ class Searches:
             details=self._each(
                 [[sums.in_full(node, option) for option in c.options] for node, c in contests.items()], []
             ),
-            lit=PerStep([[winner] * (winner >= 0) for winner in winners]),
-            note=self._each(notes, say("This fills while a node is searched.")),
+            lit=PerStep([[winners[step]] * int(known) for step, known in enumerate(self.decided)]),
+            note=self._each(notes, say("The root is a leaf, so nothing is searched.")),
             **panel,
         )
 
@@ -110,7 +112,7 @@ class Searches:
             each is not None and c.options[c.winner].feature == each.feature
             for c, each in zip(contests.values(), found, strict=True)
         ]
-        color = PerStep(np.where(np.array([False, *wins])[self.at] & self.decided, ACCENT, MUTED))
+        color = PerStep(np.where(np.array(wins or [False])[self.at] & self.decided, ACCENT, MUTED))
         name = say("gain") if by_gain else sums.after_name
         x, y = self._each(xs, NOTHING), self._each(ys, NOTHING)
         layers = [
@@ -124,13 +126,12 @@ class Searches:
             max([heights(node, each).max() for each in c.curves.values()], default=0) for node, c in contests.items()
         ]
         y_ranges = [(0, steady_span(0, top)[1]) for top in tops] or [(0, 1)]
-        latest = np.maximum(np.maximum.accumulate(self.at) - 1, 0)
         features = [each.feature if each else data.plotted[0] for each in found] if feature is None else [feature]
         titles, x_ranges = [shorten(data.features[f], 28) for f in features], [span(data.X[:, f]) for f in features]
         x_axis = (
             Axis(titles[0], x_ranges[0])
             if len(features) == 1
-            else Axis(PerStep(titles, latest), PerStep(x_ranges, latest))
+            else Axis(PerStep(titles, self.at), PerStep(x_ranges, self.at))
         )
         heads = [
             say("Best threshold {best}", best=label[0]) if label else say("No threshold to try") for label in labels
@@ -138,7 +139,7 @@ class Searches:
         return Plot(
             self._each(heads, say("Score by threshold")),
             x_axis,
-            Axis(name, PerStep(y_ranges, latest)),
+            Axis(name, PerStep(y_ranges, self.at)),
             layers,
             gridlines=True,
             **panel,

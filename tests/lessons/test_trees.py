@@ -101,7 +101,7 @@ def test_the_watermelons_tie_and_empty_branch():
 )
 def test_zhous_pruning_decisions(preset, decisions):
     shown = film(preset=preset)
-    judged = [caption for caption in shown.captions if "validation accuracy" in said(caption)]
+    judged = [caption for caption in shown.captions if "as a leaf" in said(caption)]
     assert [tuple(float(f.values["value"][-5:-1]) for f in caption.formulas) for caption in judged] == decisions
     assert shown.scores.test[-1] == pytest.approx(5 / 7)
 
