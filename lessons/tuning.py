@@ -34,6 +34,7 @@ from .kit import (
 )
 from .learners import Learner
 from .validating import (
+    LOWEST,
     Progress,
     off_scale_note,
     on_scale,
@@ -111,7 +112,14 @@ def score_curves(
     since = np.broadcast_to(since, len(xs))
     layers: list[Layer] = [
         Segments(
-            xs, on_scale(mean - spread), xs, on_scale(mean + spread), color=TEST, opacity=0.3, width=5, since=since
+            xs,
+            on_scale(mean - spread),
+            xs,
+            np.clip(mean + spread, LOWEST, 1),
+            color=TEST,
+            opacity=0.3,
+            width=5,
+            since=since,
         )
     ]
     for label, scores, color in (say("training"), train.mean(axis=1), TRAIN), (say("held out"), mean, TEST):
@@ -120,7 +128,7 @@ def score_curves(
             Segments(xs[:-1], y[:-1], xs[1:], y[1:], color=color, width=2, dash=color == TEST, since=since[1:]),
             Points(xs, y, name=label, color=color, size=7, hover=hover, since=since),
         ]
-    y_axis = Axis(name, panel.pop("y_range", None) or score_range(train.mean(axis=1), mean))
+    y_axis = Axis(name, panel.pop("y_range", None) or score_range(train.mean(axis=1), mean - spread, mean + spread))
     note = " ".join(filter(None, [panel.pop("note", ""), off_scale_note(mean)]))
     return Plot(title, x_axis, y_axis, layers, gridlines=True, note=note, **panel)
 

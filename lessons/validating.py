@@ -34,6 +34,7 @@ from .kit import (
     num,
     residual_plot,
     shorten,
+    span,
     steady_span,
 )
 from .learners import LEARNERS, Learner, learner_choice, task_of
@@ -187,7 +188,7 @@ def score_name(data: Dataset) -> str:
 
 
 def score_range(*scores: Any) -> tuple[float, float]:
-    return steady_span(*(np.clip(part, LOWEST, 1) for part in scores))
+    return span(steady_span(*(np.clip(part, LOWEST, 1) for part in scores)), pad=0.03)
 
 
 def on_scale(scores: Any) -> Array:
@@ -221,7 +222,7 @@ def score_formula(data: Dataset, y: Array, predicted: Array, score: float) -> Fo
     if np.ptp(y) == 0:
         return Formula(r"@name@ = @score@", **values)
     errors, total = (num(np.square(y - guess).sum(), 2) for guess in (predicted, y.mean()))
-    latex = r"R^2 = 1 - \sum (y - \hat y)^2 / \sum (y - \bar y)^2 = 1 - @errors@ / @total@ = @score@"
+    latex = r"R^2 = 1 - \Sigma (y - \hat y)^2 / \Sigma (y - \bar y)^2 = 1 - @errors@ / @total@ = @score@"
     return Formula(latex, errors=errors, total=total, score=values["score"])
 
 

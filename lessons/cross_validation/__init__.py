@@ -1,6 +1,7 @@
 """/cross-validation: every row takes a turn at judging a model that has not seen it."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -59,7 +60,10 @@ def twin(data: Dataset, settings: Settings, run: Run) -> Twin:
     if settings["select"] == "before":
         kept = run.final.transform.kept  # type: ignore[attr-defined]
         data, keep = replace(data, X=data.X[:, kept], raw=data.X[:, kept]), 0
-    return search_twin(data, run.pool, [(run.algorithm, run.grid)], run.splitter, settings["scaling"], keep)
+    searches: list[Any] = [
+        (replace(run.algorithm, **each.params), {}) for each in run.rounds[: None if run.chosen_among else 1]
+    ]
+    return search_twin(data, run.pool, searches, run.splitter, settings["scaling"], keep)
 
 
 LESSON = Lesson(

@@ -104,10 +104,7 @@ def model_plot(data: Dataset, run: Run) -> Plot:
     if data.classes:
         layers.append(plane.rings(~np.isnan(guesses) & (guesses != plane.target), color=BAD, at=when_scored))
         keys.append(Key(say("mistake"), BAD, "hollow"))
-    titles = PerStep(
-        [say("The rows"), say("This round's model"), say("The refitted model")], np.sign(steps) + (steps == steps[-1])
-    )
-    return plane.plot(titles, layers, keys=keys)
+    return plane.plot(say("Model"), layers, keys=keys)
 
 
 def round_axis(run: Run) -> Axis:
@@ -118,7 +115,8 @@ def round_axis(run: Run) -> Axis:
     ticks = [(float(line), name) for line, name in enumerate(names, start=1) if line % every == 0]
     margin = end_height(run)
     ends = [(0.5 - margin * 0.7, say("file")), (count + 0.5 + margin * 0.7, say("refit"))]
-    return Axis("", (count + 0.5 + margin * 1.3, 0.5 - margin * 1.3), ticks=[ends[0], *ticks, ends[1]])
+    title = say(run.chosen_among.label) if run.chosen_among else ""
+    return Axis(title, (count + 0.5 + margin * 1.3, 0.5 - margin * 1.3), ticks=[ends[0], *ticks, ends[1]])
 
 
 def end_height(run: Run) -> float:
@@ -163,7 +161,7 @@ def strip(data: Dataset, run: Run) -> Plot:
     legend = [Key(say("training"), FAINT, "area"), Key(say("held out"), INK, "area")]
     legend += [Key(say("test"), MUTED, "area")] * bool(len(run.test))
     x_axis = Axis(say("rows"), (0, len(data.X)), whole=True)
-    layers = [current_line(run, (0, len(data.X))), file_line(data, run), dealt]
+    layers = [file_line(data, run), dealt, replace(current_line(run, (0, len(data.X))), fill=0, width=2)]
     return Plot(say("Who is held out"), x_axis, round_axis(run), layers, legend=legend)
 
 
@@ -196,7 +194,7 @@ def score_plot(data: Dataset, run: Run, done: Array) -> Plot:
     held, train = np.transpose([(each.score, each.train_score) for each in rounds])
     y, since = lines(run)[0][: len(rounds)], np.minimum(2 * np.arange(len(rounds)) + 2, len(done) - 1)
     honest = np.zeros(0) if run.honest is None else run.honest[: len(run.rounds)]
-    across, name = span(score_range(held, train, honest), pad=0.06), score_name(data)
+    across, name = span(score_range(held, train, honest), pad=0.03), score_name(data)
     size = 11 if len(rounds) <= 30 else 5
 
     def dots(label: str, scores: Array, color: int, **style: Any) -> Points:
@@ -207,9 +205,8 @@ def score_plot(data: Dataset, run: Run, done: Array) -> Plot:
         )
 
     layers: list[Layer] = [current_line(run, across)]
-    titles = [say("Scores")] * (len(run.rounds) + 1)
     if run.best is None:
-        so_far = [run.scores[: max(count, 1)] for count in range(len(titles))]
+        so_far = [run.scores[: max(count, 1)] for count in range(len(run.rounds) + 1)]
         mean, spread = np.transpose([(scores.mean(), scores.std()) for scores in so_far])
         low, middle, high = (PerStep(on_scale(mean + side * spread), done) for side in (-1, 0, 1))
         bottom = PerStep(done + 0.5)
@@ -217,8 +214,9 @@ def score_plot(data: Dataset, run: Run, done: Array) -> Plot:
             Rects(low, 0.5, high, bottom, color=TEST, fill=0.14, since=2),
             Segments(middle, 0.5, middle, bottom, color=TEST, width=2, since=2),
         ]
-        titles[2:] = [say("Mean so far: {summary}", summary=mean_and_spread(scores)) for scores in so_far[2:]]
-        titles[-1] = say("Mean: {summary}", summary=mean_and_spread(run.scores)) if len(run.rounds) > 1 else titles[0]
+        texts = [say("mean {summary}", summary=mean_and_spread(scores)) for scores in so_far]
+        spot = np.mean(across), 0.5 - 0.7 * end_height(run)
+        layers += [Labels(*spot, PerStep(texts, done), size=14, color=TEST, bold=True, since=4)] * (len(run.rounds) > 1)
     else:
         layers.append(
             Points(on_scale(held[run.best]), y[run.best], size=21, hollow=True, color=GOOD, since=len(done) - 1)
@@ -232,8 +230,8 @@ def score_plot(data: Dataset, run: Run, done: Array) -> Plot:
         layers.append(
             Labels(on_scale(held), y, list(map(score_text, held)), size=11, color=TEST, shift=(0, -13), since=since)
         )
-    axes = Axis(name, across), round_axis(run)
-    return Plot(PerStep(titles, done), *axes, layers, note=off_scale_note(held, honest), gridlines=True)
+    axes = Axis(name, across), replace(round_axis(run), title="")
+    return Plot(say("Scores"), *axes, layers, note=off_scale_note(held, honest), gridlines=True)
 
 
 def round_table(data: Dataset, settings: Settings, run: Run, done: Array) -> Table:

@@ -13,6 +13,7 @@ from datasets import Dataset
 from locales import say
 
 from ..kit import (
+    Number,
     Problem,
     Settings,
     Tick,
@@ -41,7 +42,7 @@ class Round:
 class Run:
     algorithm: Any
     splitter: splitters.Splitter
-    grid: dict[str, tuple[float, ...]]  # The values that validation rows choose among, if they do.
+    chosen_among: Number | None  # The setting whose values the validation rows choose among, if they do.
     pool: Array  # The rows that are dealt out: all but the test rows.
     test: Array
     rounds: list[Round]
@@ -67,8 +68,8 @@ def record(data: Dataset, settings: Settings, tick: Tick) -> Run:
     splitter, everything = splitter_for(data, pool, settings), np.asarray(data.y)
     raw, y = data.raw[pool], everything[pool]
     searching, leak = settings["method"] == "three_way", settings["select"] == "before"
-    grid = {setting.name: tuple(setting.stops) for setting in learner.tunable[:searching]}
-    fits = len(list(splitter.split(raw, y))) * max(map(len, grid.values()), default=1)
+    tuned = learner.tunable[0]
+    fits = len(list(splitter.split(raw, y))) * (len(tuned.stops) if searching else 1)
     progress = Progress(tick, fits * (1 + leak) + 1)
 
     def kept(step: FoldStep, rows: Array, params: dict[str, float]) -> Round:
@@ -83,7 +84,8 @@ def record(data: Dataset, settings: Settings, tick: Tick) -> Run:
             steps = cross_validation_steps(algorithm, raw, y, cv=splitter, prepare=prepare, callback=progress)
             return [kept(step, pool, {}) for step in steps], None
         rounds = []
-        for step in GridSearchCV(algorithm, grid, cv=splitter, prepare=prepare, callback=progress).steps(raw, y):
+        search = GridSearchCV(algorithm, {tuned.name: tuned.stops}, cv=splitter, prepare=prepare, callback=progress)
+        for step in search.steps(raw, y):
             rounds += [kept(fold, pool, step.model.tried[-1].params) for fold in step.folds]
         return rounds, [each.params for each in rounds].index(step.model.best_params_)
 
@@ -99,7 +101,7 @@ def record(data: Dataset, settings: Settings, tick: Tick) -> Run:
         step = last.validate(replace(algorithm, **params), progress)
         refit = kept(step, np.arange(len(data.X)), params)
     refit = refit if len(test) else replace(refit, held=test, predicted=refit.predicted[:0], score=np.nan)
-    return Run(algorithm, splitter, grid, pool, test, rounds, best, honest, step.model, refit)
+    return Run(algorithm, splitter, tuned if searching else None, pool, test, rounds, best, honest, step.model, refit)
 
 
 def set_test_rows_aside(data: Dataset, settings: Settings) -> tuple[Array, Array]:

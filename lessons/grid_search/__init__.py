@@ -148,7 +148,8 @@ LESSON = Lesson(
             "made. If you change the grid after seeing the test score, they have become validation rows too."
         ),
         later(
-            "When both curves are low the model underfits: give it more freedom or better features. When training is "
+            "On the curves, a pale bar is the spread among the folds. When both curves are low the model underfits: "
+            "give it more freedom or better features. When training is"
             "high and held-out is far below, it overfits: add a penalty or more rows. A penalty gives up some "
             "training score to narrow that gap. Mind the direction: a larger penalty strength is a smaller C."
         ),

@@ -37,18 +37,19 @@ def more_settings(data: Dataset, _settings: Settings) -> list[Setting]:
 
 def links(data: Dataset, settings: Settings, run: Run) -> list[tuple[str, str, Settings]]:
     every = {"all_features": not settings["features"]}
-    # The cross-validation lesson would otherwise deal out the test rows too.
+    # Lessons have their own usual splits, and none of them may train on these test rows.
     held = {"test_size": 0.25 if len(data.test) else 0.0} if settings["test_size"] is None else {}
     judged = every | {"learner": run.winner.id, "n_splits": settings["n_splits"], "scaling": settings["scaling"]}
-    return [
+    stages: list[tuple[str, str, Settings]] = [
         (say("Goal, data and preparing"), "data", {}),
         (say("Explore: principal components"), "pca", {}),
         (say("Explore: choosing features"), "feature-selection", {}),
-        (say("Baseline and compare: cross-validation"), "cross-validation", judged | held),
+        (say("Baseline and compare: cross-validation"), "cross-validation", judged),
         *((say("Compare: {learner}", learner=say(LEARNERS[each.id].title)), each.id, every) for each in run.entrants),
         (say("Tune: grid search"), "grid-search", judged),
         (say("Test: metrics"), "metrics", every | {"learner": run.winner.id}),
     ]
+    return [(label, lesson, {**held, **own}) for label, lesson, own in stages]
 
 
 def twin(data: Dataset, settings: Settings, run: Run) -> Twin:

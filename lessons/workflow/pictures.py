@@ -1,5 +1,6 @@
 """Each stage brings its own picture to the main place, beside the list of stages."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -61,13 +62,23 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
     return Film(
         captions(data, settings, run),
         main=[
-            model_plot(data, run, shown=during(EXPLORE, TEST_STAGE)),
+            model_plot(data, run, shown=during(TEST_STAGE)),
             target_plot(data, shown=during(GOAL)),
             first_rows(data, shown=during(DATA)),
+            training_rows(data, shown=during(EXPLORE)),
             telling_features(data, run, shown=during(EXPLORE)),
             preparation_table(data, run, shown=during(PREPARE)),
             contest(data, run, shown=during(BASELINE, COMPARE)),
-            validation_chart(data, title, run.tuned, run.tuning, cells, run.first_step(TUNE), shown=during(TUNE)),
+            validation_chart(
+                data,
+                title,
+                run.tuned,
+                run.tuning,
+                cells,
+                run.first_step(TUNE),
+                shown=during(TUNE),
+                legend=[spread_key()],
+            ),
             verdict_panel(data, run.tuning.predicted, shown=during(TEST_STAGE)),
         ],
         side=[stage_table(data, run)],
@@ -82,9 +93,17 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
 def model_plot(data: Dataset, run: Run, **panel: Any) -> Plot:
     plane, last = small_plane(data), len(run.stages) - 1
     final: Any = run.tuning.pictures[-1:]
-    layers = [picture_layer(plane, final, [0] * (last + 1), since=last), *tested_rows(data, plane, run.tuning, last)]
-    titles = PerStep([say("The training rows"), say("The final model")], (run.stages == TEST_STAGE).astype(int))
-    return plane.plot(titles, layers, keys=[Key(say("test row"), MUTED, "hollow")] * bool(len(data.test)), **panel)
+    layers = [picture_layer(plane, final, [0] * (last + 1)), *tested_rows(data, plane, run.tuning, last)]
+    return plane.plot(
+        say("The final model"), layers, keys=[Key(say("test row"), MUTED, "hollow")] * bool(len(data.test)), **panel
+    )
+
+
+def training_rows(data: Dataset, **panel: Any) -> Plot:
+    """No model is drawn, so the small print on slices does not apply."""
+    plane = small_plane(data)
+    points = plane.points(size=np.isin(plane.rows, data.train) * plane.size)
+    return replace(plane.plot(say("The training rows"), [points], **panel), note="")
 
 
 def target_plot(data: Dataset, **panel: Any) -> Plot:
@@ -104,6 +123,10 @@ def telling_features(data: Dataset, run: Run, **panel: Any) -> Plot:
     return bar_chart(
         say("The most telling features"), say("variance shared with the target"), names, run.shares[top], **panel
     )
+
+
+def spread_key() -> Key:
+    return Key(say("± one standard deviation"), TEST, "area")
 
 
 def contest(data: Dataset, run: Run, **panel: Any) -> Plot:
@@ -135,7 +158,7 @@ def contest(data: Dataset, run: Run, **panel: Any) -> Plot:
     legend = [
         Key(say("one fold"), TRAIN),
         Key(say("mean"), TEST, "line"),
-        Key(say("± one standard deviation"), TEST, "area"),
+        spread_key(),
     ]
     y_axis = Axis("", (len(y) - 0.5, -0.7), ticks=[(float(line), name_of(each)) for line, each in enumerate(entrants)])
     return Plot(

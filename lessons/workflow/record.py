@@ -61,7 +61,7 @@ def record(data: Dataset, settings: Settings, tick: Tick) -> Run:
     if not learners:
         raise Problem(say("Choose at least one learner to compare."))
     dummy: Any = DummyClassifier() if data.classes else DummyRegressor()
-    progress = Progress(tick, 1 + len(learners) + 8)  # Tuning tries about eight values.
+    progress = Progress(tick, 2 + len(learners) + max(len(each.tunable[0].stops) for each in learners.values()))
     with failures_explained():
         folds = make_folds(dummy, data.raw[data.train], data.y_train, splitter, preparer(data, settings["scaling"]))
         baseline, entrants = enter("", dummy, folds, progress), []

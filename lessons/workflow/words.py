@@ -94,8 +94,7 @@ def first_look(data: Dataset, settings: Settings, run: Run) -> list[Caption]:
             target=target,
         )
     split = say(
-        "Before anything is looked at, {test} test rows are locked away. Every choice will be made on the other "
-        "{train}.",
+        "{test} test rows are locked away, unseen until the last step. Every choice will be made on the other {train}.",
         test=len(data.test),
         train=len(data.train),
     )
@@ -106,7 +105,7 @@ def first_look(data: Dataset, settings: Settings, run: Run) -> list[Caption]:
         )
     top = np.argsort(-run.shares, kind="stable")[:3]
     explore = say(
-        "Taken alone, “{name}” says most: the target goes with {share} of its variance. Features may say more "
+        "Taken alone, “{name}” says most: the target accounts for {share} of its variance. Features may say more "
         "together.",
         name=shorten(data.features[top[0]], 40),
         share=percent(run.shares[top[0]]),
