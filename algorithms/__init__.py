@@ -8,6 +8,7 @@ from .descent import GradientDescent
 from .gradient_boosting import GradientBoostingClassifier, GradientBoostingRegressor
 from .grid_search import GridSearchCV, validation_curve
 from .kmeans import KMeans, MiniBatchKMeans
+from .l1_path import L1Path, LassoPath
 from .likelihood import BayesianUpdate, MaximumLikelihood
 from .linear_regression import LinearRegression
 from .logistic_regression import LogisticRegression
@@ -42,6 +43,8 @@ __all__ = [
     "KFold",
     "KMeans",
     "KNeighborsClassifier",
+    "L1Path",
+    "LassoPath",
     "LinearRegression",
     "LogisticRegression",
     "MaximumLikelihood",

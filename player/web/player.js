@@ -57,7 +57,7 @@ export class Player {
   async load(bytes, { id, story, step, start, drawing }) {
     const ticket = (this.ticket = {});
     const film = await decode(bytes);
-    if (ticket !== this.ticket) return;
+    if (ticket !== this.ticket || !this.root.isConnected) return;
     const { transport } = this;
     const restart = !this.film || (story !== this.story && !drawing);
     const atEnd = drawing || transport.step === transport.last;

@@ -29,6 +29,7 @@ export default async function show({ parentElement, data, setTriggerValue }) {
   const lineEnd = data.indexOf(10);
   const about = JSON.parse(new TextDecoder().decode(data.subarray(0, lineEnd)));
   const [Plotly] = await ready;
+  if (!parentElement.isConnected) return;
   if (!parentElement.player) {
     const [page, step] = [location.pathname, Number.parseInt(new URLSearchParams(location.search).get("step"))];
     if (step >= 0) about.step = step;
