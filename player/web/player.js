@@ -67,7 +67,7 @@ export class Player {
     this.cursor = { step: transport.step };
     this.root.hidden = false;
     this.#dress();
-    Object.assign(this.root.dataset, { steps: film.captions.length, film: id });
+    Object.assign(this.root.dataset, { steps: film.captions.length, film: id, story });
     if (restart && step === undefined && !drawing && !calm() && !this.playing) transport.toggle();
     else if (restart && step !== undefined) transport.go(transport.step);
   }

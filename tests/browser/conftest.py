@@ -25,8 +25,8 @@ def visit(browser, server):
     contexts, faults = [], []
 
     def note(message):
-        # On a deep link, Streamlit first looks for its server under the page's own path.
-        if message.type == "error" and "/_stcore/" not in message.location["url"]:
+        # Streamlit probes for its server: under the page path on a deep link, and again and again when it is away.
+        if message.type == "error" and "/_stcore/" not in message.location["url"] + message.text:
             faults.append(f"{message.text} {message.location['url']}")
 
     def check(request):
