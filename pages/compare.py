@@ -15,7 +15,8 @@ from locales import later, say
 
 from . import address, uploads
 from .appendix import export_fold
-from .screen import notices, progress, show_film
+from .progress import progress
+from .screen import notices, show_film
 from .sidebar import data_picker, data_settings, own_settings
 from .widgets import as_texts, widget
 

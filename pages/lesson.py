@@ -14,7 +14,8 @@ from locales import language, say
 
 from . import address, uploads
 from .appendix import appendix, export_fold
-from .screen import notices, progress, show_film
+from .progress import progress
+from .screen import notices, show_film
 from .sidebar import of_the_data, sidebar
 from .text import plain
 

@@ -1,21 +1,15 @@
-"""The player as a Streamlit component, and the progress bar that stands in while its film is made."""
+"""The player as a Streamlit component, and the notices above it."""
 
 import json
-import time
 import zlib
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import streamlit as st
 
-from lessons.kit import Tick
-
 from . import uploads
 from .server import url_of
 from .text import plain
-
-PATIENCE = 0.3  # Seconds of work before a progress bar shows.
 
 
 def _component() -> Any:
@@ -57,19 +51,3 @@ def notices(sentences: Iterable[str]) -> None:
         uploads.show_refusal()
         for sentence in dict.fromkeys(sentences):
             st.warning(plain(sentence))
-
-
-@contextmanager
-def progress() -> Iterator[Tick]:
-    """Each update of the bar is also Streamlit's chance to stop this run, once a setting has changed."""
-    bar = st.container(key="progress").empty()
-    due = time.monotonic() + PATIENCE
-
-    def tick(done: float) -> None:
-        nonlocal due
-        if time.monotonic() > due:
-            bar.progress(min(max(float(done), 0), 1))
-            due = time.monotonic() + 0.1
-
-    yield tick
-    bar.empty()
