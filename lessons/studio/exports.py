@@ -12,8 +12,9 @@ import pandas as pd
 from algorithms.base import Array
 from datasets import Dataset, to_csv
 from locales import say
-from player import Caption, Film, Formula
+from player import Caption, Film, Formula, Line, Panel, PerStep, Plot
 from player.encoding import SLOT
+from player.stills import at_step
 
 from ..kit import Problem, Twin
 from ..kit.numerals import SUPERSCRIPTS
@@ -23,6 +24,7 @@ from .take import Take
 # What `num` and `percent` write, and plain Python numbers.
 NUMBER = re.compile(r"(-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[-+]?\d+)?)(%?)")
 PLAIN = {raised: plain for plain, raised in SUPERSCRIPTS.items()} | {ord("−"): ord("-")}
+NOWHERE = (np.nan, np.nan)
 
 
 def data_csv(data: Dataset) -> bytes:
@@ -42,19 +44,41 @@ def _decoded(codes: Array, names: tuple[str, ...]) -> Any:
 
 
 def steps_csv(film: Film) -> bytes:
-    """A row for each step: its words, its scores in full, and the numbers of its formulas as they are shown."""
+    """A row for each step: its words, its scores and curves in full, and the numbers of its formulas as they are shown."""
     captions = film.captions
     columns: list[tuple[str, Any]] = [(say("step"), range(len(captions))), (say("title"), [c.title for c in captions])]
     if scores := film.scores:
         columns.append((say("{score} (training)", score=scores.name), scores.train))
         if scores.test is not None:
             columns.append((say("{score} (test)", score=scores.name), scores.test))
+    columns += [column for panel in [*film.main, *film.side, *film.more] for column in _curves(panel, len(captions))]
     slots = [_slots(caption) for caption in captions]
     for key in dict.fromkeys(key for filled in slots for key in filled):
         columns.append((key[0], [filled.get(key) for filled in slots]))
     columns.append((say("sentence"), [caption.sentence for caption in captions]))
     columns.append((say("formulas"), ["; ".join(map(_filled, caption.formulas)) for caption in captions]))
     return _csv(columns)
+
+
+def _curves(panel: Panel, steps: int) -> list[tuple[str, Array]]:
+    """Where the tip of each growing curve stands at each step, such as the update's number and its loss."""
+    if not isinstance(panel, Plot):
+        return []
+    title, across, up = (at_step(words, steps - 1) for words in (panel.title, panel.x.title, panel.y.title))
+    columns: list[tuple[str, Array]] = []
+    for line in panel.layers:
+        if isinstance(line, Line) and line.ahead and isinstance(line.count, PerStep):
+            x, y = np.transpose([_tip(line, step) if at_step(panel.shown, step) else NOWHERE for step in range(steps)])
+            if not any(np.array_equal(x, other, equal_nan=True) for _, other in columns[:1]):
+                columns.append((f"{title}: {across}", x))
+            columns.append((f"{title}: {line.name or up}", y))
+    return columns
+
+
+def _tip(line: Any, step: int) -> tuple[float, float]:
+    x, y, count, since, until = (at_step(getattr(line, name), step) for name in ("x", "y", "count", "since", "until"))
+    count = min(int(count), len(x), len(y))
+    return (x[count - 1], y[count - 1]) if count > 0 and since <= step < (np.inf if until is None else until) else NOWHERE
 
 
 def _slots(caption: Caption) -> dict[tuple[str, str, int], object]:

@@ -80,6 +80,7 @@ class Pen:
         style.set_foreground(self._rgba(color, alpha), isRGBA=True)
         style.set_linewidth(width * self.ratio)
         style.set_clip_rectangle(self._clip)
+        style.set_joinstyle("round")
         style.set_snap(False)
         return style
 

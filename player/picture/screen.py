@@ -1,6 +1,7 @@
 """The player's first screen, laid out as web/player.css does on a laptop."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from matplotlib.path import Path
@@ -68,11 +69,9 @@ class Screen:
         """Main panels stand side by side, and side panels one above another."""
         main, side = shown(self.film.main, step), shown(self.film.side, step)
         split = (STAGE.width - GAP) * self.film.split if self.film.side else STAGE.width
-        across, down = (split + 15) / max(len(main), 1), (STAGE.height + 4.5) / max(len(side), 1)
-        column = STAGE.inset(left=split + GAP)
         return [
-            *((panel, STAGE._replace(left=STAGE.left + i * across, width=across - 15)) for i, panel in enumerate(main)),
-            *((panel, column._replace(top=STAGE.top + i * down, height=down - 4.5)) for i, panel in enumerate(side)),
+            *_tiled(main, STAGE._replace(width=split), self.film.columns or len(main)),
+            *_tiled(side, STAGE.inset(left=split + GAP), 1),
         ]
 
     def _timeline(self, pen: Pen, step: int) -> None:
@@ -95,3 +94,10 @@ class Screen:
 
 def shown(panels: Sequence[Panel], step: int) -> list[Panel]:
     return [panel for panel in panels if at_step(panel.shown, step)]
+
+
+def _tiled(panels: Sequence[Panel], box: Box, columns: int) -> Iterator[tuple[Panel, Box]]:
+    for index, panel in enumerate(panels):
+        across, down = (box.width + 15) / columns, (box.height + 4.5) / math.ceil(len(panels) / columns)
+        row, column = divmod(index, columns)
+        yield panel, Box(box.left + column * across, box.top + row * down, across - 15, down - 4.5)
