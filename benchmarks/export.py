@@ -31,17 +31,18 @@ def measured(build: Callable[[], bytes]) -> tuple[float, float]:
 
 def plain_animation(film: Any) -> bytes:
     """The same steps at the same size, as one would usually write it: a surface, the rows, a curve and a title."""
-    regions, points = (next(each for each in film.main[0].layers if isinstance(each, kind)) for kind in (Regions, Points))
+    layers = {type(layer): layer for layer in reversed(film.main[0].layers)}
+    regions, points = layers[Regions], layers[Points]
     figure = Figure(figsize=(10.56, 6))
     left, right = figure.subplots(1, 2)
     writer, grid, start = PillowWriter(10), regions.grid, at_step(points, 0)
     surface = left.imshow([[0]], extent=(*grid.x, *grid.y), origin="lower", vmin=0, vmax=1, alpha=0.3)
-    left.scatter(start.x, start.y, c=start.color)  # type: ignore[arg-type]
+    left.scatter(start.x, start.y, c=start.color)
     [curve] = right.plot(film.scores.train)
     with TemporaryDirectory() as folder:
         with writer.saving(figure, path := Path(folder, "plain.gif"), dpi=150):
             for step in chosen_steps(len(film.captions)):
-                surface.set_data(at_step(regions, step).winner.reshape(grid.rows, grid.columns))  # type: ignore[union-attr]
+                surface.set_data(at_step(regions, step).winner.reshape(grid.rows, grid.columns))
                 curve.set_data(range(step + 1), film.scores.train[: step + 1])
                 figure.suptitle(film.captions[step].sentence)
                 writer.grab_frame()
@@ -53,7 +54,7 @@ def main() -> None:
         for rows in 300, 5000:
             film = film_of(resolve(LESSONS["logistic-regression"], {"n_samples": [str(rows)]}))
             (ours, our_size), (plain, plain_size) = (measured(partial(build, film)) for build in (gif, plain_animation))
-            print(f"GIF of {rows:>5,} rows: {plain / ours:.1f}x as fast as matplotlib's, {our_size / plain_size:.1f}x its size")
+            print(f"GIF, {rows:,} rows: {plain / ours:.1f}x matplotlib's speed, {our_size / plain_size:.1f}x its size")
         for id, lesson in LESSONS.items():
             film = film_of(take := resolve(lesson, {}))
             builds = {
@@ -63,7 +64,10 @@ def main() -> None:
                 "steps": partial(exports.steps_csv, film),
                 "script": partial(exports.script, take),
             }
-            print(f"{id:<22}", *("{} {:.2f} s {:.2f} MB ".format(name, *measured(build)) for name, build in builds.items()))
+            print(
+                f"{id:<22}",
+                *("{} {:.2f} s {:.2f} MB ".format(name, *measured(build)) for name, build in builds.items()),
+            )
 
 
 if __name__ == "__main__":

@@ -44,7 +44,7 @@ def _decoded(codes: Array, names: tuple[str, ...]) -> Any:
 
 
 def steps_csv(film: Film) -> bytes:
-    """A row for each step: its words, its scores and curves in full, and the numbers of its formulas as they are shown."""
+    """A row for each step: its words, its scores and curves in full, and its formulas' numbers as they are shown."""
     captions = film.captions
     columns: list[tuple[str, Any]] = [(say("step"), range(len(captions))), (say("title"), [c.title for c in captions])]
     if scores := film.scores:
@@ -78,7 +78,9 @@ def _curves(panel: Panel, steps: int) -> list[tuple[str, Array]]:
 def _tip(line: Any, step: int) -> tuple[float, float]:
     x, y, count, since, until = (at_step(getattr(line, name), step) for name in ("x", "y", "count", "since", "until"))
     count = min(int(count), len(x), len(y))
-    return (x[count - 1], y[count - 1]) if count > 0 and since <= step < (np.inf if until is None else until) else NOWHERE
+    return (
+        (x[count - 1], y[count - 1]) if count > 0 and since <= step < (np.inf if until is None else until) else NOWHERE
+    )
 
 
 def _slots(caption: Caption) -> dict[tuple[str, str, int], object]:

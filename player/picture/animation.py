@@ -18,7 +18,9 @@ def gif(film: Film, theme: str = "light") -> bytes:
     """Loops through at most MOST_FRAMES steps, from the first to the last."""
     steps = chosen_steps(len(film.captions))
     screen = Screen(film, steps, theme, ratio=1.5)
-    samples = {step: screen.picture(step) for step in {steps[len(steps) * part // 7] for part in (0, 2, 4, 6)} | {steps[-1]}}
+    samples = {
+        step: screen.picture(step) for step in {steps[len(steps) * part // 7] for part in (0, 2, 4, 6)} | {steps[-1]}
+    }
     palette = _Palette(list(samples.values()), theme)
     frames = (palette.reduce(samples.get(step) or screen.picture(step)) for step in steps)
     file = BytesIO()

@@ -67,8 +67,14 @@ def test_the_png_looks_as_the_screen_does(offline, id, theme):
     screen = Image.open(BytesIO(page.locator(".fs-stage").screenshot())).convert("RGB")
 
     def share_unlike(step):
-        drawn = Image.open(BytesIO(png(film, step, theme))).reduce(2).crop((STAGE.left, STAGE.top, STAGE.right, STAGE.bottom))
-        a, b = (np.asarray(image.resize(drawn.size).filter(ImageFilter.GaussianBlur(3)), int) for image in (drawn, screen))
+        drawn = (
+            Image.open(BytesIO(png(film, step, theme)))
+            .reduce(2)
+            .crop((STAGE.left, STAGE.top, STAGE.right, STAGE.bottom))
+        )
+        a, b = (
+            np.asarray(image.resize(drawn.size).filter(ImageFilter.GaussianBlur(3)), int) for image in (drawn, screen)
+        )
         return np.mean(np.abs(a - b).max(axis=-1) > 20)
 
     assert share_unlike(-1) < 0.01 < share_unlike(0)

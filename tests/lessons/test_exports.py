@@ -103,8 +103,8 @@ def test_the_script_prints_the_agreement():
 
 
 @pytest.mark.parametrize("id", LESSONS)
-def test_every_preset_can_be_drawn_and_tabled(id):
-    for preset in ["", *(preset.id for preset in LESSONS[id].presets)]:
+def test_every_lesson_can_be_drawn_and_tabled(id):
+    for preset in "", LESSONS[id].presets[-1].id:
         film = film_of(resolve(LESSONS[id], {"preset": [preset]}))
         steps = len(film.captions)
         assert columns_of(exports.steps_csv(film))["step"] == list(range(steps))

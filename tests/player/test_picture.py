@@ -8,8 +8,26 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from player import (
-    INK, PAPER, Axis, Caption, Film, Formula, Grid, Heat, Labels, Line, Note, PerStep, Plot, Points, Rects, Regions,
-    Scene, Segments, Sheet, Table,
+    INK,
+    PAPER,
+    Axis,
+    Caption,
+    Film,
+    Formula,
+    Grid,
+    Heat,
+    Labels,
+    Line,
+    Note,
+    PerStep,
+    Plot,
+    Points,
+    Rects,
+    Regions,
+    Scene,
+    Segments,
+    Sheet,
+    Table,
 )  # fmt: skip
 from player.palette import THEMES
 from player.picture import gif, png, thumbnail
@@ -56,7 +74,9 @@ def test_a_mark_lies_at_its_place_in_its_colour(layer, box, theme):
 
 
 def test_items_follow_the_step_and_show_only_in_their_range():
-    bars = Rects(np.array([0, 100]), 0, PerStep([[10, 110], [20, 120], [30, 130]]), 9, color=1, since=[0, 1], until=[2, 3])
+    bars = Rects(
+        np.array([0, 100]), 0, PerStep([[10, 110], [20, 120], [30, 130]]), 9, color=1, since=[0, 1], until=[2, 3]
+    )
     boxes = [where(pixels(thumbnail(film(bars, steps=3), step)), LIGHT[1]) for step in (0, 1, -1)]
     assert boxes == [(0, 0, 10, 9), (0, 0, 120, 9), (100, 0, 130, 9)]
 
@@ -187,7 +207,9 @@ def test_a_gif_shows_each_step_in_true_colours_at_the_film_s_pace(theme):
 
 
 def test_threads_draw_what_one_thread_draws():
-    films = [film(Labels(240, 150, "".join(map(chr, range(start, start + 40))))) for start in range(0x5000, 0x5400, 128)]
+    films = [
+        film(Labels(240, 150, "".join(map(chr, range(start, start + 40))))) for start in range(0x5000, 0x5400, 128)
+    ]
     with ThreadPoolExecutor(4) as pool:
         together = list(pool.map(png, films, [0] * len(films)))
     letters.cache_clear()
