@@ -1,5 +1,7 @@
 """A query point that the viewer drags about the plane."""
 
+import numpy as np
+
 from algorithms.base import Array
 from locales import later, say
 from player import (
@@ -35,8 +37,18 @@ def query_spot(plane: Plane, query: Array) -> tuple[float, float]:
 
 def query_star(plane: Plane, query: Array, color: Prop, since: int = 0) -> Points:
     x, y = query_spot(plane, query)
-    hover = [Field(plane.data.features[j], [query[j]]) for j in plane.axes]
-    return Points([x], [y], color=color, shape=STAR, size=15, outlined=True, drag="query", hover=hover, since=since)
+    hover = [Field(plane.data.features[j], query[[j]]) for j in plane.axes]
+    return Points(
+        np.array([x]),
+        np.array([y]),
+        color=color,
+        shape=STAR,
+        size=15,
+        outlined=True,
+        drag="query",
+        hover=hover,
+        since=since,
+    )
 
 
 def query_key() -> Key:

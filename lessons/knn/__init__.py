@@ -67,7 +67,7 @@ LESSON = Lesson(
         Preset(
             "many",
             later("Too many"),
-            later("What if nearly every row votes?"),
+            later("What if most of the rows vote?"),
             later("The large class outvotes the two small ones everywhere."),
             {"dataset": "uneven", "n_samples": 150, "noise": 0.2, "n_neighbors": 75},
         ),
@@ -90,7 +90,7 @@ LESSON = Lesson(
             later("Manhattan"),
             later("What is a circle, if you can only walk along the axes?"),
             later("A diamond: rows on a diagonal count as farther."),
-            {"dataset": "blobs", "n_samples": 50, "noise": 0.5, "metric": "manhattan"},
+            {"dataset": "blobs", "n_samples": 50, "noise": 0.5, "metric": "manhattan", "n_neighbors": 5},
         ),
         Preset(
             "tie",

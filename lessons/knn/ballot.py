@@ -41,7 +41,7 @@ class Ballot:
 
     def captions(self) -> list[Caption]:
         sentence = say(
-            "Training only stored the rows. Which class is the star? Drag it anywhere, then ask its neighbours."
+            "Which class is the star? Drag it anywhere. Its nearest training rows will vote; test rows never do."
         )
         place = Formula("q = @q@", q=vector(self.query, 4))
         start = Caption(say("A query"), sentence, [place], [0, 1])
@@ -67,7 +67,7 @@ class Ballot:
         latex = (
             r"d = \sqrt{\sum (x_j - q_j)^2} = \sqrt{@terms@} = @d@"
             if power
-            else r"d = \sum |x_j - q_j| = @terms@ = @d@"
+            else r"d = \sum \left| x_j - q_j \right| = @terms@ = @d@"
         )
         formulas = [Formula(latex, terms=terms, d=num(distance, 3))]
         if self.weighted and self.distances[0]:

@@ -48,7 +48,9 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
     hover = [Field(say("distance to the query"), distances), Field(say("predicted"), predicted, data.classes)]
     rows = [plane.points(hover), *neighbor_layers(plane, ballot)]
     regions = plane.regions([run.shares], classes=model.classes_, at=[0] * (k + 3), since=k + 2, width=1.5)
-    note = say("Neighbours are found on all the features, so no circle here holds just them.") * plane.is_slice
+    note = say("Distances are measured after scaling.") * (settings["scaling"] != "none")
+    if plane.is_slice:
+        note = say("Neighbours are found on all the features, so no circle here holds just them.")
     main = plane.plot(
         say("Neighbours"),
         [regions, *plane.mistakes(predicted, since=k + 2), *rows],
@@ -56,17 +58,12 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
         place=Place("query"),
         note=note,
     )
-    votes = PerStep(ballot.votes, ballot.joined)
-    unit = say("sum of 1 / distance") if ballot.weighted else say("votes")
     train, test = (None if by_k is None else np.r_[np.nan, by_k][ballot.joined] for by_k in run.by_k)
     assert train is not None
     return Film(
         ballot.captions(),
         main=[main],
-        side=[
-            bar_chart(say("The vote"), unit, data.classes, votes, color=np.arange(len(data.classes))),
-            k_chart(plane, ballot),
-        ],
+        side=[vote_chart(ballot), k_chart(plane, ballot)],
         more=[close_up(plane, ballot, rows), neighbor_table(ballot), confusion_table(data, run.predicted)],
         pseudocode=[
             say("store the training rows"),
@@ -124,6 +121,14 @@ def close_up(plane: Plane, ballot: Ballot, layers: list[Layer]) -> Plot:
     )
 
 
+def vote_chart(ballot: Ballot) -> Plot:
+    classes, unit = ballot.data.classes, say("sum of 1 / distance") if ballot.weighted else say("votes")
+    chart = bar_chart(
+        say("The vote"), unit, classes, PerStep(ballot.votes, ballot.joined), color=np.arange(len(classes))
+    )
+    return replace(chart, x=replace(chart.x, whole=not ballot.weighted))
+
+
 def k_chart(plane: Plane, ballot: Ballot) -> Plot:
     train, test = ballot.run.by_k
     ks, now = np.arange(1, len(train) + 1), PerStep(np.maximum(ballot.joined, 1.0))
@@ -132,9 +137,9 @@ def k_chart(plane: Plane, ballot: Ballot) -> Plot:
     hover = [Field("k", ks), *(Field(name, values) for name, values in curves.items() if values is not None)]
     dots = Points(ks, train if test is None else test, size=3, color=TRAIN if test is None else TEST, hover=hover)
     note = say("The training score is that of the drawn rows.") * (len(plane.rows) < len(plane.data.X))
-    return curve_chart(
-        say("Score by k"), ("k", ks), say("accuracy"), curves, count=len(ks), layers=[cursor, dots], note=note
-    )
+    chart = curve_chart(say("Score by k"), ("k", ks), say("accuracy"), curves, note=note)
+    whole = [replace(line, count=None) for line in chart.layers if isinstance(line, Line)]
+    return replace(chart, layers=[cursor, *whole, dots])
 
 
 def neighbor_table(ballot: Ballot) -> Table:

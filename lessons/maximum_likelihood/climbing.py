@@ -110,7 +110,7 @@ def trail(x: Array, y: Array, peak: tuple[float, float]) -> list[Layer]:
 def caption(run: Run, index: int) -> Caption:
     (number, step), (previous, before) = run.steps[index], run.steps[max(index - 1, 0)]
     model, best = step.model, run.best
-    total = Formula(r"\ell = \sum \ln p(x_i) = @total@", total=num(step.log_likelihood))
+    total = Formula(r"\ell = \sum \ln \, p(x_i) = @total@", total=num(step.log_likelihood))
     if step.stopped == "converged":
         return summit(run, total)
     if not index:

@@ -78,7 +78,7 @@ def product_chart(product: Product, count: Prop) -> Plot:
     name = say("the smallest number a computer holds") if limit < 0 else say("the largest number a computer holds")
     layers = [
         Segments(0, limit, len(product.sums), limit, color=MUTED, dash=True),
-        Labels([len(product.sums)], [limit], [name], align="right", shift=(0, -9), color=MUTED),
+        Labels([0], [limit], [name], align="left", shift=(0, 10 if limit < 0 else -10), color=MUTED),
         Line(
             product.counts, product.sums[rows], name=say("sum of logs"), color=ACCENT, width=4, count=count, ahead=0.15
         ),

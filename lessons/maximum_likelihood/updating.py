@@ -122,10 +122,14 @@ def caption(run: Run, index: int, estimate: float) -> Caption:
     rows, step = run.steps[index]
     belief, prior = step.model, run.algorithm.prior
     if isinstance(belief, Beta):
-        state = Formula(r"p \sim \operatorname{Beta}(@a@, @b@)", a=num(belief.a), b=num(belief.b))
+        state = Formula(
+            r"@label@ = \operatorname{Beta}(@a@, @b@)", label=say("belief"), a=num(belief.a), b=num(belief.b)
+        )
         weight = prior.a + prior.b
     else:
-        state = Formula(r"\mu \sim N(@mean@, @variance@)", mean=num(belief.mean), variance=num(belief.std**2))
+        state = Formula(
+            r"@label@ = N(@mean@, @std@^2)", label=say("belief"), mean=num(belief.mean), std=f"({num(belief.std)})"
+        )
         weight = (run.algorithm.noise_std / prior.std) ** 2
     if not index:
         sentence = say(

@@ -26,20 +26,13 @@ FOR_CATEGORIES = [
     Switch("smooth_prior", later("Smooth the priors too"), later("As many books do. scikit-learn does not."), False),
 ]
 FOR_NUMBERS = [
+    Switch("ddof", later("Divide by n − 1"), later("For variances, as many books do."), False),
     Number(
         "var_smoothing",
         later("Added variance"),
         later("Widens every curve, by this share of the largest variance."),
         1e-9,
         (1e-12, 1e-9, 1e-6, *ladder(1e-3, 10)),
-    ),
-    Number(
-        "ddof",
-        later("Divide the variance by"),
-        later("scikit-learn takes n, and many books n − 1."),
-        0,
-        (0, 1),
-        {0: later("n"), 1: later("n − 1")},
     ),
 ]
 
@@ -88,13 +81,20 @@ def twin(data: Dataset, _settings: Settings, run: Run) -> Twin:
 
 
 LI_HANG = {"dataset": "fifteen_rows", "test_size": 0.0, "query_row": (6,)}
-ZHOU = {"dataset": "watermelon_3", "test_size": 0.0, "query_row": (1,), "alpha": 0.0, "ddof": 1, "var_smoothing": 1e-12}
+ZHOU = {
+    "dataset": "watermelon_3",
+    "test_size": 0.0,
+    "query_row": (1,),
+    "alpha": 0.0,
+    "ddof": True,
+    "var_smoothing": 1e-12,
+}
 
 LESSON = Lesson(
     id="naive-bayes",
     title=later("Naive Bayes"),
     question=later("Which class would most likely have made this row?"),
-    data=DataUse(Needs("classes", categories=True, gaps=True), "uneven", TABLES, {"n_samples": 200, "noise": 0.6}),
+    data=DataUse(Needs("classes", categories=True, gaps=True), "uneven", TABLES, {"n_samples": 200, "noise": 0.3}),
     settings=[QUERY_ROW],
     more_settings=more_settings,
     presets=[

@@ -34,6 +34,7 @@ from ..querying import query_key, query_spot, query_star
 from .query import Product, fits_plane
 
 EDGE = 0.2  # The share of the plot that the tallest curve takes.
+TINT = 0.3  # Posteriors are near 1 almost everywhere, and full-strength regions would drown the curves.
 Z = np.linspace(-4.5, 4.5, 73)
 RUG_ROWS = 300
 
@@ -57,16 +58,16 @@ def plane_plot(plane: Plane, product: Product) -> Plot:
         cells[:, j] = np.clip(np.rint(cells[:, j]), 0, len(levels) - 1)
     models, at = (run.models, product.learnt) if whole else ([run.model], 0 * product.steps)
     regions = plane.regions(
-        (model.predict_proba(cells) for model in models), classes=run.model.classes_, at=at, width=1.5, opacity=0.7
+        (TINT * model.predict_proba(cells) for model in models), classes=run.model.classes_, at=at, width=1.5
     )
     layers = [regions, *plane.mistakes(run.predicted[plane.rows])]
     points = plane.points(row_fields(plane, models, at))
     gaps = say("Rows with a gap on these axes are not drawn.") * bool(np.isnan(plane.x + plane.y).any())
     if not whole:
-        points = replace(points, choose=Choose("query_row", values=data.rows[plane.rows]))
-        return plane.plot(
-            say("Regions"), [*layers, points], note=gaps, shown=PerStep(product.steps == product.steps[-1])
-        )
+        layers.append(replace(points, choose=Choose("query_row", values=data.rows[plane.rows])))
+        if not plane.is_slice:
+            layers.append(replace(query_star(plane, product.query, ACCENT), drag=None, hover=(), name=say("query")))
+        return plane.plot(say("Regions"), layers, note=gaps, shown=PerStep(product.steps == product.steps[-1]))
     verdict = PerStep(np.where(product.steps < 2 * product.stages, ACCENT, run.model.classes_[product.winner]))
     layers += [
         *outlines(plane, product),

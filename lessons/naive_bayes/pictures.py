@@ -1,11 +1,10 @@
-"""The film, and its tables: what was counted, and the query's product."""
+"""The film, and the table of the query's product."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from algorithms.base import Array
-from algorithms.naive_bayes import Counts, Gaussians
+from algorithms.naive_bayes import Gaussians
 from datasets import Dataset
 from locales import say
 from player import (
@@ -27,12 +26,14 @@ from ..kit import (
     num,
     shorten,
 )
+from .counts import learnt_table, share_bars
 from .curves import feature_plot, plane_plot, roomy_plane
 from .query import Product, cell, chosen_row, fits_plane, from_log, query_of
 from .run import Run
 from .words import captions
 
-LISTED = 40  # The most rows of data, or values of a category, that a table lists.
+LISTED = 40  # The most rows of data that are offered as the query.
+MOST_BESIDE = 3  # With more classes, a table of counts needs the whole width.
 
 
 def film(data: Dataset, settings: Settings, run: Run) -> Film:
@@ -55,6 +56,8 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
     else:
         curved = np.array([isinstance(product.likelihood(stage), Gaussians) for stage in product.stage]) & ~last
         main += [learnt_table(product, ~curved & ~last), *([feature_plot(product, curved)] if curved.any() else [])]
+        if len(product.classes) <= MOST_BESIDE:
+            main.append(share_bars(product, ~last))
         side.append(replace(accuracy, shown=PerStep(learning)))
         more.insert(0, data_table(data, chosen_row(data, settings)))
     belief = PerStep(product.posteriors, np.where(learning, 0, product.stage))
@@ -81,40 +84,6 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
     )
 
 
-def learnt_table(product: Product, shown: Array) -> Table:
-    """What each stage took from the training rows, with a column for each class."""
-    rows, lit = [learnt_rows(product, stage) for stage in range(product.stages)], []
-    for step, stage in enumerate(product.stage):
-        value, is_counted = product.query[stage - 1], isinstance(product.likelihood(stage), Counts)
-        lit.append(min(int(value), LISTED) if is_counted and step >= product.stages and not np.isnan(value) else -1)
-    titles = [
-        say("Counts of “{name}”, and their shares", name=shorten(product.name(stage)))
-        if isinstance(product.likelihood(stage), Counts)
-        else say("Learnt: {name}", name=shorten(product.name(stage)))
-        for stage in range(product.stages)
-    ]
-    header = [product.data.target or "", *map(shorten, product.classes)]
-    return Table(
-        PerStep(titles, product.stage), header, PerStep(rows, product.stage), lit=PerStep(lit), shown=PerStep(shown)
-    )
-
-
-def learnt_rows(product: Product, stage: int) -> list[list[str]]:
-    likelihood, model = product.likelihood(stage), product.run.model
-    if isinstance(likelihood, Gaussians):
-        return [[say("mean μ"), *map(num, likelihood.mean)], [say("standard deviation σ"), *map(num, likelihood.std)]]
-    if likelihood is None:
-        return [[say("training rows"), *map(str, model.class_count_)], [say("prior"), *map(num, model.class_prior_)]]
-    names, value = product.data.categories[stage - 1], product.query[stage - 1]
-    levels = [*range(min(len(names), LISTED)), *([int(value)] if value >= LISTED else [])]
-    counts = np.pad(likelihood.counts, [(0, 0), (0, len(names))]).T[levels]
-    shares = np.exp(likelihood.log_likelihood(np.array(levels))).T
-    return [
-        [shorten(names[level]), *(f"{count}  →  {num(share, 3)}" for count, share in zip(*row, strict=True))]
-        for level, *row in zip(levels, counts, shares, strict=True)
-    ] + [[say("all values"), *map(str, likelihood.counts.sum(axis=1))]]
-
-
 def product_table(product: Product) -> Table:
     """A row for each factor, filled in when its turn comes. The tint shows which class it favours."""
     stages, blank = product.stages, [""] * len(product.classes)
@@ -138,7 +107,7 @@ def product_table(product: Product) -> Table:
     turns = np.clip(product.steps - stages, 0, stages)
     return Table(
         say("The query's product"),
-        [product.data.target or "", *map(shorten, product.classes)],
+        ["", *map(shorten, product.classes)],
         PerStep(tables, turns),
         lit=PerStep([*range(stages), stages + 1], turns),
         tints=PerStep(tints, turns, tween=False),
