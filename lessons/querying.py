@@ -35,7 +35,7 @@ def query_spot(plane: Plane, query: Array) -> tuple[float, float]:
     return query[plane.axes[0]], 0.5 if plane.flat else query[plane.axes[1]]
 
 
-def query_star(plane: Plane, query: Array, color: Prop, since: int = 0) -> Points:
+def query_star(plane: Plane, query: Array, color: Prop) -> Points:
     x, y = query_spot(plane, query)
     hover = [Field(plane.data.features[j], query[[j]]) for j in plane.axes]
     return Points(
@@ -47,7 +47,6 @@ def query_star(plane: Plane, query: Array, color: Prop, since: int = 0) -> Point
         outlined=True,
         drag="query",
         hover=hover,
-        since=since,
     )
 
 

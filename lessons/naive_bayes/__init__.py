@@ -80,11 +80,11 @@ def twin(data: Dataset, _settings: Settings, run: Run) -> Twin:
     return Twin(say("Posteriors"), fitscope_posteriors, scikit_learn_posteriors, arguments, remark)
 
 
-LI_HANG = {"dataset": "fifteen_rows", "test_size": 0.0, "query_row": (6,)}
+LI_HANG = {"dataset": "fifteen_rows", "test_size": 0.0, "row": (6,)}
 ZHOU = {
     "dataset": "watermelon_3",
     "test_size": 0.0,
-    "query_row": (1,),
+    "row": (1,),
     "alpha": 0.0,
     "ddof": True,
     "var_smoothing": 1e-12,
@@ -94,7 +94,7 @@ LESSON = Lesson(
     id="naive-bayes",
     title=later("Naive Bayes"),
     question=later("Which class would most likely have made this row?"),
-    data=DataUse(Needs("classes", categories=True, gaps=True), "uneven", TABLES, {"n_samples": 200, "noise": 0.3}),
+    data=DataUse(Needs("classes", categories=True, gaps=True), "uneven", TABLES, {"n_samples": 200, "noise": 0.4}),
     settings=[QUERY_ROW],
     more_settings=more_settings,
     presets=[

@@ -78,7 +78,7 @@ def share_bars(product: Product, shown: Array) -> Plot:
     for stage in range(product.stages):
         if isinstance(counts := product.likelihood(stage), Counts):
             groups[stage] = listed(product, stage, counts)[::2]
-    at = np.searchsorted(list(groups), product.stage, side="right") - 1
+    at = np.digitize(product.stage, list(groups)) - 1
     names, shares = zip(*groups.values(), strict=True)
 
     def each(values: Any) -> PerStep:

@@ -64,7 +64,7 @@ def plane_plot(plane: Plane, product: Product) -> Plot:
     points = plane.points(row_fields(plane, models, at))
     gaps = say("Rows with a gap on these axes are not drawn.") * bool(np.isnan(plane.x + plane.y).any())
     if not whole:
-        layers.append(replace(points, choose=Choose("query_row", values=data.rows[plane.rows])))
+        layers.append(replace(points, choose=Choose("row", values=data.rows[plane.rows])))
         if not plane.is_slice:
             layers.append(replace(query_star(plane, product.query, ACCENT), drag=None, hover=(), name=say("query")))
         return plane.plot(say("Regions"), layers, note=gaps, shown=PerStep(product.steps == product.steps[-1]))
@@ -73,7 +73,7 @@ def plane_plot(plane: Plane, product: Product) -> Plot:
         *outlines(plane, product),
         points,
         *edge_layers(plane, product),
-        query_star(plane, product.query, verdict, product.stages),
+        query_star(plane, product.query, verdict),
     ]
     return plane.plot(
         say("One curve for each class and feature"), layers, keys=[query_key()], place=Place("query"), note=gaps

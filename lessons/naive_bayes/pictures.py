@@ -33,6 +33,7 @@ from .run import Run
 from .words import captions
 
 LISTED = 40  # The most rows of data that are offered as the query.
+MOST_COLUMNS = 4
 MOST_BESIDE = 3  # With more classes, a table of counts needs the whole width.
 
 
@@ -86,32 +87,34 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
 
 def product_table(product: Product) -> Table:
     """A row for each factor, filled in when its turn comes. The tint shows which class it favours."""
-    stages, blank = product.stages, [""] * len(product.classes)
-    factors = [[product.evidence(stage), *map(from_log, logs)] for stage, logs in enumerate(product.factors)]
+    stages, columns = product.stages, product.likeliest(MOST_COLUMNS)
+    blank, shares = [""] * len(columns), product.posteriors[-1, columns]
+    factors = [[product.evidence(stage), *map(from_log, logs[columns])] for stage, logs in enumerate(product.factors)]
     with np.errstate(invalid="ignore"):  # A factor may be 0 for every class.
         strength = np.nan_to_num(np.exp(product.factors - product.factors.max(axis=1, keepdims=True)))
     tables, tints = [], np.zeros((stages + 1, stages + 2, len(blank) + 1))
     for turn in range(stages + 1):
         done = min(turn + 1, stages)
-        posterior = map(num, product.posteriors[-1]) if turn == stages else blank
+        posterior = map(num, shares) if turn == stages else blank
         tables.append(
             [
                 *factors[:done],
                 *([name, *blank] for name, *_ in factors[done:]),
-                [say("product"), *map(from_log, product.totals[done - 1])],
+                [say("product"), *map(from_log, product.totals[done - 1, columns])],
                 [say("posterior"), *posterior],
             ]
         )
-        tints[turn, :done, 1:] = 0.4 * strength[:done]
-    tints[-1, -1, 1:] = product.posteriors[-1]
+        tints[turn, :done, 1:] = 0.4 * strength[:done, columns]
+    tints[-1, -1, 1:] = shares
     turns = np.clip(product.steps - stages, 0, stages)
     return Table(
         say("The query's product"),
-        ["", *map(shorten, product.classes)],
+        ["", *(shorten(product.classes[c]) for c in columns)],
         PerStep(tables, turns),
         lit=PerStep([*range(stages), stages + 1], turns),
         tints=PerStep(tints, turns, tween=False),
         shown=PerStep(product.steps >= stages),
+        note=say("Only the likeliest classes are shown.") * (len(columns) < len(product.classes)),
     )
 
 
@@ -123,7 +126,7 @@ def data_table(data: Dataset, chosen: int) -> Table:
         [say("Row"), *(shorten(data.features[j]) for j in columns), data.target or ""],
         [[str(data.rows[i]), *(cell(data, j, data.X[i, j]) for j in columns), data.classes[data.y[i]]] for i in rows],
         lit=int(np.searchsorted(rows, chosen)),
-        choose=Choose("query_row", values=data.rows[rows]),
+        choose=Choose("row", values=data.rows[rows]),
         link=Link("row", data.rows[rows]),
         width=12,
     )

@@ -26,7 +26,7 @@ from .run import SHOWN_FEATURES, Run
 
 UNKNOWN = "?"
 QUERY_ROW = Picks(
-    "query_row",
+    "row",
     later("Query row"),
     later("Click a row of the table below, or type its number."),
     (),
@@ -58,7 +58,7 @@ def query_settings(data: Dataset, settings: Settings) -> list[Setting]:
 
 
 def chosen_row(data: Dataset, settings: Settings) -> int:
-    picked = np.flatnonzero(np.isin(data.rows, settings["query_row"]))
+    picked = np.flatnonzero(np.isin(data.rows, settings["row"]))
     return int(picked[0] if len(picked) else judged_rows(data).min())
 
 
@@ -95,6 +95,10 @@ class Product:
         self.stage = np.r_[np.arange(self.stages), np.arange(self.stages), [self.stages - 1] * 2]  # By step.
         self.steps = np.arange(len(self.stage))
         self.learnt = np.minimum(self.steps, self.stages - 1)
+
+    def likeliest(self, most: int) -> list[int]:
+        """The classes that end up likeliest for the query, in their own order."""
+        return sorted(np.lexsort([-self.totals[-1], -self.posteriors[-1]])[:most].tolist())
 
     def likelihood(self, stage: int) -> Gaussians | Counts | None:
         """None unless the stage is one feature."""

@@ -33,11 +33,6 @@ def captions(product: Product) -> list[Caption]:
     ]
 
 
-def spelled_out(product: Product) -> list[int]:
-    """The classes that end up likeliest for the query."""
-    return sorted(np.argsort(-product.posteriors[-1], kind="stable")[:SPELLED_OUT].tolist())
-
-
 def fraction(count: float, total: float, alpha: float, kinds: int) -> dict[str, str]:
     """The two parts of a smoothed share."""
     if not alpha:
@@ -100,7 +95,7 @@ def learning(product: Product, stage: int) -> Caption:
                 "Within each class, count how often “{name}” takes each value. Adding α keeps every share above 0.",
                 name=name,
             )
-        formulas = [share_formula(product, stage, likelihood, 0, c) for c in spelled_out(product)]
+        formulas = [share_formula(product, stage, likelihood, 0, c) for c in product.likeliest(SPELLED_OUT)]
     else:
         sentence = say("The other features are learnt in the same way, each on its own.")
     return Caption(say("Learn: {name}", name=shorten(name)), sentence, formulas, [1, 2])
@@ -143,11 +138,12 @@ def multiplying(product: Product, stage: int) -> Caption:
             factor=from_log(factors[c]),
             after=from_log(product.totals[stage, c]),
         )
-        for c in spelled_out(product)
+        for c in product.likeliest(SPELLED_OUT)
     ]
     if isinstance(likelihood, Counts):
         formulas[:0] = [
-            share_formula(product, stage, likelihood, int(product.query[stage - 1]), c) for c in spelled_out(product)
+            share_formula(product, stage, likelihood, int(product.query[stage - 1]), c)
+            for c in product.likeliest(SPELLED_OUT)
         ]
     elif likelihood:
         formulas[:0] = [Formula(r"p(x \mid c) = \frac{1}{\sigma \sqrt{2\pi}} e^{-(x - \mu)^2 / 2\sigma^2}")]
@@ -175,7 +171,7 @@ def posterior(product: Product) -> Caption:
             sum=from_log(np.logaddexp.reduce(totals)),
             p=num(shares[c]),
         )
-        for c in spelled_out(product)
+        for c in product.likeliest(SPELLED_OUT)
     ]
     return Caption(
         say("Posterior"), sentence, formulas, [5], Ask(say("Which class will win?"), product.classes, product.winner)

@@ -136,7 +136,7 @@ def test_correlated_features_mislead_it_but_not_the_neighbours():
 def test_a_product_too_small_for_a_float_is_still_shown():
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 900))).add_prefix("x")
     upload = Upload(Table(frame.assign(label=pd.Categorical(["a", "b"] * 20)), "wide.csv"), b"")
-    data, _, film = opened(BAYES, upload, all_features="true", query_row=1)
+    data, _, film = opened(BAYES, upload, all_features="true", row=1)
     logs = GaussianNB().fit(data.X_train, data.y_train).predict_joint_log_proba(data.X[:1])[0] / np.log(10)
     digits, power = product_rows(film)["product"]["a"].split("×10⁻")
     assert np.log10(float(digits)) - int(power.translate(str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789"))) == pytest.approx(
