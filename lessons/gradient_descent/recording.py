@@ -1,0 +1,58 @@
+"""One racer or several, brought onto one timeline."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from algorithms import GradientDescent
+from algorithms.base import Array
+from algorithms.descent import DescentStep
+
+from ..kit import (
+    Settings,
+    Tick,
+    configure,
+    frames,
+)
+from .surfaces import SURFACES, Surface
+
+LADDER = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0)
+
+
+@dataclass(frozen=True)
+class Racer:
+    algorithm: GradientDescent
+    steps: list[DescentStep[Array]]  # One for each frame: a racer that has stopped stays where it is.
+
+    @property
+    def path(self) -> Array:
+        return np.array([step.theta for step in self.steps])
+
+    @property
+    def costs(self) -> Array:
+        return np.array([step.cost for step in self.steps])
+
+
+def surface_of(settings: Settings) -> Surface:
+    return SURFACES[settings["surface"], settings["parameters"]]
+
+
+def record(_data: None, settings: Settings, tick: Tick) -> list[Racer]:
+    surface, algorithm = surface_of(settings), configure(GradientDescent, settings)
+    starts = [np.clip(spot[: settings["parameters"]], -100, 100) for spot in settings["start"]] or [
+        np.array(surface.start)
+    ]
+    entries = {
+        "alone": [(algorithm, starts[-1])],
+        "rates": [(replace(algorithm, learning_rate=rate), starts[-1]) for rate in LADDER],
+        "optimizers": [(replace(algorithm, optimizer=name), starts[-1]) for name in ("plain", "momentum", "adam")],
+        "starts": [(algorithm, start) for start in (starts if settings["start"] else surface.spread)],
+    }[settings["race"]]
+    runs: list[list[DescentStep[Array]]] = []
+    for entrant, start in entries:
+        tick(len(runs) / len(entries))
+        runs.append(list(entrant.steps(surface.function, start)))
+    shown = frames(max(map(len, runs)))
+    return [
+        Racer(entry[0], [run[min(n, len(run) - 1)] for n in shown]) for entry, run in zip(entries, runs, strict=True)
+    ]

@@ -1,0 +1,186 @@
+"""Cells, centroids and their trails, and the charts that help to choose k."""
+
+from typing import Any
+
+import numpy as np
+
+from algorithms import MiniBatchKMeans
+from algorithms.base import Array
+from algorithms.kmeans import distances_to, squared_gaps
+from datasets import Dataset
+from locales import say
+from player import (
+    ACCENT,
+    MUTED,
+    TRAIN,
+    Axis,
+    Caption,
+    Field,
+    Film,
+    Labels,
+    Layer,
+    Line,
+    PerStep,
+    Place,
+    Plot,
+    Points,
+    Scores,
+    Table,
+)
+
+from ..kit import (
+    Plane,
+    Settings,
+    curve_chart,
+    num,
+    rounded,
+    span,
+    steady_span,
+)
+from .recording import SILHOUETTE_ROWS, Run
+from .words import caption
+
+
+def film(data: Dataset, settings: Settings, run: Run) -> Film:
+    plane, k = Plane(data, units=run.scaler.scale), settings["n_clusters"]
+    place = Place("centroids", settings["centroids"], keep=k) if settings["init"] == "click" else None
+    if not run.steps:
+        x, y = np.reshape(settings["centroids"], (-1, 2)).T
+        placed = Points(
+            x, y, color=np.arange(len(x)), shape=np.arange(len(x)), size=17, outlined=True, drag="centroids"
+        )
+        sentence = say("Click the plot to place the centroids: {placed} of {k} so far.", placed=len(x), k=k)
+        return Film(
+            [Caption(say("Start"), sentence)],
+            [plane.plot(say("Clusters"), [plane.points(color=MUTED), placed], place=place)],
+        )
+
+    inertia = np.array([step.model.inertia_ if len(step.model.cluster_centers_) == k else np.nan for step in run.steps])
+    chart = curve_chart(
+        say("Inertia"), (say("step"), range(len(inertia))), "Σ ‖x − μ‖²", {"": inertia}, y_range=steady_span(0, inertia)
+    )
+    batches = isinstance(run.algorithm, MiniBatchKMeans)
+    return Film(
+        [caption(data, run, index) for index in range(len(run.steps))],
+        main=[plane.plot(say("Clusters"), cluster_layers(plane, run, k, draggable=bool(place)), place=place)],
+        side=[chart],
+        more=[*k_charts(run.by_k, k), centroid_table(data, run)],
+        pseudocode=[
+            say("place k centroids"),
+            say("repeat:"),
+            say("  assign a batch to the nearest centroids")
+            if batches
+            else say("  assign each row to its nearest centroid"),
+            say("  move each centroid to its running mean")
+            if batches
+            else say("  move each centroid to its rows' mean"),
+            say("until the inertia stops falling") if batches else say("until no row changes cluster"),
+        ],
+        scores=Scores(say("inertia"), inertia),
+        pace=4 if batches else 1,
+    )
+
+
+def cluster_layers(plane: Plane, run: Run, k: int, draggable: bool) -> list[Layer]:
+    steps, X = run.steps, run.scaler.transform(plane.X)
+    started = next(index for index, step in enumerate(steps) if step.phase == "assign")
+    centres = np.full((len(steps), k, plane.X.shape[1]), np.nan)
+    for index, step in enumerate(steps):
+        centres[index, : len(step.model.cluster_centers_)] = run.scaler.inverse(step.model.cluster_centers_)
+    x = centres[..., plane.axes[0]]
+    y = 0 * x if plane.flat else centres[..., plane.axes[1]]
+    labels = plane.from_train([step.model.labels_ for step in steps]).astype(np.uint8)
+    assigned = np.arange(len(steps))[:, None] >= started
+
+    # The cells belong to the latest assignment, so that a move shows the centroids leaving them behind.
+    cells = np.asfortranarray(run.scaler.transform(plane.cells))
+    drawn = [index for index, step in enumerate(steps) if step.phase == "assign" or step.stopped]
+    reach = np.square(np.ptp(cells, axis=0)).sum() / 6
+    nearness = (-distances_to(steps[index].model.cluster_centers_, cells).T / reach for index in drawn)
+    latest = np.maximum(np.searchsorted(drawn, np.arange(len(steps)), side="right") - 1, 0)
+
+    gaps = np.sqrt([squared_gaps(X, step.model.cluster_centers_, own) for step, own in zip(steps, labels, strict=True)])
+    chances = np.array(
+        [plane.from_train(step.chances) for step in steps if step.chances is not None] + [np.full(len(X), np.nan)]
+    )
+    seeding = np.minimum(np.arange(len(steps)), len(chances) - 1)
+    areas = np.nan_to_num(chances / chances.max(axis=1, keepdims=True), nan=0.4)
+    areas[0] = 0.4
+    hover = [
+        Field(say("cluster"), PerStep(np.where(assigned, labels + 1, 0)), ["–", *map(str, range(1, k + 1))]),
+        Field(say("distance to its centroid"), rounded(gaps, gaps)),
+        Field(say("chance of being picked"), PerStep(chances, seeding)),
+    ]
+    look = {
+        "color": PerStep(np.where(assigned, labels, MUTED)),
+        "shape": PerStep(labels * assigned),
+        "size": PerStep(np.maximum(plane.size * np.sqrt(areas / 0.4), 2), seeding),
+    }
+    layers = [plane.regions(nearness, at=latest, since=started, width=1.2), plane.points(hover, **look)]
+    if isinstance(run.algorithm, MiniBatchKMeans):
+        batches = [np.isin(plane.rows, plane.data.train[step.rows] if step.n_iter else []) for step in steps]
+        layers.append(plane.rings(batches, say("batch"), ACCENT))
+    else:
+        changed = (labels != np.roll(labels, 1, axis=0)) & np.roll(assigned, 1) & assigned
+        layers.append(plane.rings(changed, say("changed cluster")))
+    trail = PerStep(np.arange(1, len(steps) + 1))
+    layers += [Line(x[:, j], y[:, j], count=trail, width=1.5, since=started) for j in range(k)]
+    codes = np.arange(k)
+    style: dict[str, Any] = {"color": codes, "shape": codes, "size": 17, "outlined": True}
+    return [
+        *layers,
+        Points(
+            PerStep(x),
+            PerStep(y),
+            drag="centroids" if draggable else None,
+            hover=[Field(say("centroid"), codes + 1)],
+            **style,
+        ),
+        Labels(PerStep(x), PerStep(y), [f"μ{code + 1}" for code in codes], shift=(0, -20), bold=True),
+    ]
+
+
+def centroid_table(data: Dataset, run: Run) -> Table:
+    shown = list(dict.fromkeys([*data.plotted, *range(len(data.features))]))[:4]
+    rows = [
+        [
+            [f"μ{j + 1}", str(np.sum(step.model.labels_ == j)) if step.n_iter else "–", *map(num, centre[shown])]
+            for j, centre in enumerate(run.scaler.inverse(step.model.cluster_centers_))
+        ]
+        for step in run.steps
+    ]
+    return Table(say("Centroids"), ["", say("rows"), *(data.features[j] for j in shown)], PerStep(rows))
+
+
+def k_charts(by_k: Array | None, k: int) -> list[Plot]:
+    if by_k is None:
+        return []
+    charts = [
+        (say("Elbow"), say("inertia"), by_k[1], say("The best of three starts. Look for where the fall slackens.")),
+        (
+            say("Silhouette"),
+            say("silhouette"),
+            by_k[2],
+            say("Higher is better. Measured on at most {rows} rows.", rows=SILHOUETTE_ROWS),
+        ),
+    ]
+    return [
+        Plot(
+            title,
+            Axis("k", span(by_k[0]), whole=True),
+            Axis(name, steady_span(0, values)),
+            [
+                Line(by_k[0], values, color=TRAIN),
+                Points(
+                    by_k[0],
+                    values,
+                    color=np.where(by_k[0] == k, ACCENT, TRAIN),
+                    size=11,
+                    hover=[Field("k", by_k[0]), Field(name, values)],
+                ),
+            ],
+            note=note,
+            gridlines=True,
+        )
+        for title, name, values, note in charts
+    ]

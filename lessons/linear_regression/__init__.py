@@ -1,0 +1,186 @@
+"""/linear-regression: a line and its residuals, beside the cost surface that it is walking down."""
+
+from dataclasses import replace
+
+from algorithms import LinearRegression as LinearRegression
+from algorithms import descent, linear_regression
+from algorithms.base import Array as Array
+from algorithms.base import r_squared as r_squared
+from algorithms.descent import DescentStep as DescentStep
+from algorithms.linear_regression import LinearModel as LinearModel
+from datasets import Builtin, Message, Needs
+from datasets import Dataset as Dataset
+from datasets import Scaler as Scaler
+from datasets import fit_scaler as fit_scaler
+from locales import later
+from locales import say as say
+from player import ACCENT as ACCENT
+from player import BAD as BAD
+from player import GOOD as GOOD
+from player import TRAIN as TRAIN
+from player import Axis as Axis
+from player import Caption as Caption
+from player import Choose as Choose
+from player import Field as Field
+from player import Film as Film
+from player import Formula as Formula
+from player import Grid as Grid
+from player import Labels as Labels
+from player import Line as Line
+from player import Note as Note
+from player import PerStep as PerStep
+from player import Place as Place
+from player import Plot as Plot
+from player import Points as Points
+from player import Scene as Scene
+from player import Scores as Scores
+from player import Segments as Segments
+from player import Sheet as Sheet
+
+from .. import descending as descending
+from ..descending import DEGREE, L1_RATIO, LEARNING_RATE, MAX_ITER, TOL
+from ..kit import (
+    SCALING,
+    Choice,
+    DataUse,
+    Lesson,
+    Number,
+    Picks,
+    Preset,
+    Settings,
+    Spots,
+    ladder,
+)
+from ..kit import Plane as Plane
+from ..kit import Tick as Tick
+from ..kit import configure as configure
+from ..kit import curve_chart as curve_chart
+from ..kit import factor as factor
+from ..kit import num as num
+from ..kit import residual_plot as residual_plot
+from ..kit import rounded as rounded
+from ..kit import score_chart as score_chart
+from ..kit import span as span
+from ..kit import thin as thin
+from ..kit import vector as vector
+from ..landscape import Landscape as Landscape
+from ..linear_twins import linear_twin
+from .pictures import STICKS as STICKS
+from .pictures import cost_landscape as cost_landscape
+from .pictures import film
+from .pictures import line_plot as line_plot
+from .pictures import plane_scene as plane_scene
+from .recording import Run as Run
+from .recording import record
+from .words import captions as captions
+from .words import closed_form as closed_form
+from .words import three_words as three_words
+
+
+def needs(settings: Settings) -> Needs:
+    """A line over one feature, or a plane where two are chosen or the data is made for two."""
+    two = len(settings["features"]) > 1 if settings["features"] else settings["dataset"] in ("plane", "hills")
+    return Needs("numbers", features=2 if two else 1)
+
+
+WORKED = Builtin.from_rows(Message("Five points"), ["x", "y"], [(2, 16), (4, 24), (2, 18), (3, 20), (6, 30)], "numbers")
+
+LESSON = Lesson(
+    id="linear-regression",
+    title=later("Linear regression"),
+    question=later("How does a line find its way to the data?"),
+    data=DataUse(needs, "line", {"five_points": WORKED}, {"n_samples": 100}),
+    settings=[
+        LEARNING_RATE,
+        Number(
+            "batch_size",
+            later("Rows per update"),
+            later("All is batch descent, 1 is stochastic, and between is mini-batch."),
+            0,
+            (0, 1, 2, 4, 8, 16, 32, 64),
+            {0: later("all")},
+        ),
+        DEGREE,
+        MAX_ITER,
+        Number(
+            "alpha",
+            later("Penalty strength"),
+            later("Pulls the weights towards 0."),
+            0.0,
+            (0.0, *ladder(1e-4, 100)),
+            folded=True,
+        ),
+        L1_RATIO,
+        SCALING,
+        Choice(
+            "cost",
+            later("Cost"),
+            later(
+                "Some books sum. That multiplies the gradient, and so in effect the learning rate, by the number of "
+                "rows."
+            ),
+            "mean",
+            {"mean": later("Half the mean squared error"), "sum": later("Half the sum of squared errors")},
+            folded=True,
+        ),
+        replace(TOL, help=later("The run stops when an update gains less than this share of the target's variance.")),
+        Spots("query", later("Predict at"), later("Click the plot, or type x,0."), (), folded=True, view=True),
+        Picks("row", later("Row to follow"), later("Click a point, or type its number."), (), folded=True, view=True),
+    ],
+    presets=[
+        Preset(
+            "worked",
+            later("Worked example"),
+            later("Which line fits five points best, and what does it say at x = 5?"),
+            later("Descent creeps along the valley to the closed form's slope and intercept."),
+            {"dataset": "five_points", "scaling": "none", "max_iter": 2000, "tol": 0.0, "query": ((5.0, 0.0),)},
+        ),
+        Preset(
+            "diverge",
+            later("Too fast"),
+            later("What if each step is too long?"),
+            later("The line swings ever wider, and the path climbs out of the bowl."),
+            {"dataset": "line", "learning_rate": 2.1, "max_iter": 100},
+        ),
+        Preset(
+            "unscaled",
+            later("No scaling"),
+            later("Why scale the feature?"),
+            later("Unscaled, the bowl is a narrow valley: the path zigzags across it, then crawls along it."),
+            {"dataset": "line", "scaling": "none", "learning_rate": 0.05},
+        ),
+        Preset(
+            "stochastic",
+            later("One row at a time"),
+            later("Can single rows find the way?"),
+            later("Each update pleases one ringed row. The path wanders, but towards the same place."),
+            {"dataset": "line", "batch_size": 1, "max_iter": 100},
+        ),
+        Preset(
+            "overfit",
+            later("Overfitting"),
+            later("Is degree 12 better than degree 3?"),
+            later("The closed form swerves to meet every training row, and misses the hollow ones. Add a penalty."),
+            {"dataset": "curve", "n_samples": 20, "test_size": 0.3, "degree": 12, "max_iter": 5000, "tol": 0.0},
+        ),
+        Preset(
+            "outliers",
+            later("Outliers"),
+            later("How much can a few rows pull?"),
+            later("Errors are squared, so the longest residuals drag the line away from the rest."),
+            {"dataset": "line_outliers"},
+        ),
+        Preset(
+            "plane",
+            later("Two features"),
+            later("What does the line become with two features?"),
+            later("A plane. Drag to turn the view."),
+            {"dataset": "plane", "max_iter": 50},
+        ),
+    ],
+    record=record,
+    film=film,
+    source=[linear_regression, descent],
+    predictor=lambda _data, _settings, run: lambda X: run.design(X) @ run.thetas[-1],
+    twin=lambda data, _settings, run: linear_twin(run.algorithm, run.scaler.transform(data.X_train), data.y_train),
+)

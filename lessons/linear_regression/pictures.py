@@ -1,0 +1,186 @@
+"""The fit, its residuals and the cost surface."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.base import Array
+from datasets import Dataset
+from locales import say
+from player import (
+    ACCENT,
+    BAD,
+    GOOD,
+    TRAIN,
+    Axis,
+    Choose,
+    Field,
+    Film,
+    Grid,
+    Labels,
+    Line,
+    PerStep,
+    Place,
+    Plot,
+    Points,
+    Scene,
+    Scores,
+    Segments,
+    Sheet,
+)
+
+from .. import descending
+from ..kit import (
+    Plane,
+    Settings,
+    curve_chart,
+    num,
+    residual_plot,
+    rounded,
+    score_chart,
+    span,
+)
+from ..landscape import Landscape
+from .recording import Run
+from .words import captions, closed_form, three_words
+
+STICKS = 300  # More residuals than this would hide the points.
+
+
+def film(data: Dataset, settings: Settings, run: Run) -> Film:
+    plane = Plane(data, size=40)
+    names = descending.term_names(run.steps[0].model.terms, data.features)
+    weights = descending.in_original_units(
+        run.steps[0].model.terms, run.scaler, np.vstack([run.thetas, run.destination])
+    )
+    *equations, best = descending.equations(weights, names)
+    updates = say("update"), [step.n_iter for step in run.steps]
+    costs, objectives = np.array([(step.cost, step.objective) for step in run.steps]).T
+    curves = {say("objective"): objectives, say("cost"): costs if settings["alpha"] else None}
+    cost_chart = curve_chart(
+        say("Cost by update"), updates, "J", curves, y_range=descending.objective_range(objectives)
+    )
+    landscape = cost_landscape(data, settings, run, names)
+    contours, relief = landscape.contours(say("Cost surface")), landscape.relief(say("The same surface in 3-D"))
+    scores = Scores("R²", *run.r_squared)
+    simple = len(names) == 2
+    return Film(
+        captions(data, run, equations),
+        main=[line_plot(data, plane, settings, run) if plane.flat else plane_scene(data, plane, run)],
+        side=[contours if simple else cost_chart],
+        more=[
+            closed_form(data, run, best),
+            three_words(data, settings, run),
+            relief,
+            cost_chart if simple else contours,
+            score_chart(updates, scores, y_range=(-0.55, 1.05)),
+            residual_plot(data, run.design(data.X) @ run.thetas[-1]),
+            *[descending.weight_chart(run.thetas, names)] * (not simple),
+        ],
+        pseudocode=[
+            "θ ← 0",
+            say("repeat:"),
+            say("  take a batch of rows") if settings["batch_size"] else say("  take all rows"),
+            say("  errors ← Xθ − y"),
+            say("  θ ← θ − α·gradient"),
+            say("until the gain is below tol"),
+        ],
+        scores=scores,
+    )
+
+
+def line_plot(data: Dataset, plane: Plane, settings: Settings, run: Run) -> Plot:
+    cells, predictions = run.design(plane.cells), run.thetas @ run.design(plane.X).T
+    sticks = np.flatnonzero(~plane.held_out)[:STICKS]
+    low, high = span(plane.grid.y, pad=20)
+    tips = rounded(np.clip(predictions[:, sticks], low, high), plane.y, 4)
+    hover = [Field(say("predicted"), rounded(predictions, plane.y, 4))]
+    layers = [
+        Segments(
+            plane.x[sticks], plane.y[sticks], plane.x[sticks], tips, color=BAD, opacity=0.45, name=say("residual")
+        ),
+        Line(
+            plane.grid.xs, np.clip(cells @ run.destination, low, high), color=GOOD, dash=True, name=say("closed form")
+        ),
+        plane.surface(run.thetas @ cells.T, name=say("now")),
+        plane.points(hover, choose=Choose("row", settings["row"], values=data.rows[plane.rows])),
+    ]
+    if settings["batch_size"]:
+        batches = [np.isin(plane.rows, [] if step.rows is None else data.train[step.rows]) for step in run.steps]
+        layers.append(plane.rings(batches, say("batch"), ACCENT))
+    for x, _y in settings["query"][:1]:
+        answers = run.thetas @ run.design(plane.lift([[x]]))[0]
+        texts = PerStep([f"ŷ({num(x)}) = {num(answer)}" for answer in answers])
+        layers += [
+            Points(x, PerStep(answers), color=ACCENT, size=12, outlined=True),
+            Labels(x, PerStep(answers), texts, color=ACCENT, bold=True, align="right", shift=(-10, -12), size=14),
+        ]
+    return plane.plot(say("The fit"), layers, place=Place("query"))
+
+
+def plane_scene(data: Dataset, plane: Plane, run: Run) -> Scene:
+    grid = replace(plane.grid, columns=16, rows=16)
+    heights = run.thetas @ run.design(plane.lift(grid.cells)).T
+    predictions = run.thetas @ run.design(plane.X).T
+    z_range = span(plane.target, 0, pad=0.15)
+    low, high = span(z_range, pad=20)
+    sticks = np.flatnonzero(~plane.held_out)[: STICKS // 3]
+    ends = np.broadcast_arrays(plane.target[sticks], np.clip(predictions[:, sticks], low, high), np.nan)
+    hover = [Field(say("predicted"), rounded(predictions, plane.target, 4))]
+    layers = [
+        Sheet(
+            grid.cells[:, 0],
+            grid.cells[:, 1],
+            rounded(np.clip(heights, low, high), plane.target, 4),
+            16,
+            color=1,
+            opacity=0.6,
+            name=say("now"),
+        ),
+        Line(
+            np.repeat(plane.x[sticks], 3),
+            np.repeat(plane.y[sticks], 3),
+            rounded(np.stack(ends, axis=-1).reshape(len(heights), -1), plane.target, 4),
+            color=BAD,
+            width=1,
+            name=say("residual"),
+        ),
+        plane.points(hover, z=plane.target, color=TRAIN, size=plane.size * 0.7),
+    ]
+    note = say("A slice: the features not shown are held at their medians.") if plane.is_slice else ""
+    return Scene(say("The fit"), plane.axis(0), plane.axis(1), Axis(data.target or "", z_range), layers, note=note)
+
+
+def cost_landscape(data: Dataset, settings: Settings, run: Run, names: list[str]) -> Landscape:
+    """The objective over the weight and the intercept, or the first two weights with the rest at the destination."""
+    shown = [1, 0] if len(names) == 2 else [1, 2]
+    design, algorithm = run.design(data.X_train), run.algorithm
+    share = 1 / len(design) if algorithm.cost == "mean" else 1
+    errors, pair = design @ run.destination - data.y_train, design[:, shown]
+
+    def objective(spots: Array) -> Array:
+        away = spots - run.destination[shown]
+        cost = share * (
+            errors @ errors / 2 + away @ (pair.T @ errors) + (away @ (pair.T @ pair) * away).sum(axis=1) / 2
+        )
+        rest = np.delete(run.destination, [0, *shown])
+        weights = spots[:, np.flatnonzero(shown)]
+        l1, l2 = (np.power(np.abs(weights), n).sum(axis=1) + np.power(np.abs(rest), n).sum() for n in (1, 2))
+        return cost + algorithm.alpha * (algorithm.l1_ratio * l1 + (1 - algorithm.l1_ratio) * l2 / 2)
+
+    scaled = settings["scaling"] != "none"
+    titles = [
+        say("intercept b")
+        if not j
+        else say("weight of scaled {name}", name=names[j])
+        if scaled
+        else say("weight of {name}", name=names[j])
+        for j in shown
+    ]
+    goal = run.destination[shown]
+    reach = 0.75 * float(np.abs(goal).max()) or 1.0
+    across, up = ((centre - reach * 1.1, centre + reach * 1.1) for centre in (goal * 0.65).tolist())
+    grid = Grid(across, up, 140, 140)
+    marks = [Points(*goal[:, None], color=GOOD, shape=7, size=13, name=say("closed form"))]
+    note = say("A slice: the other weights are held at their closed-form values.") if len(names) > 2 else ""
+    return Landscape(objective, grid, titles, [("", 1, run.thetas[:, shown])], marks, note)

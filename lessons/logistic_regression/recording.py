@@ -1,0 +1,76 @@
+"""Descent, scored at every kept step."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms import LogisticRegression, logistic_regression
+from algorithms.base import Array
+from algorithms.descent import DescentStep
+from algorithms.logistic_regression import LogisticModel, indicators
+from datasets import Dataset, Scaler, fit_scaler
+
+from .. import descending
+from ..kit import (
+    Settings,
+    Tick,
+    configure,
+    thin,
+)
+
+
+@dataclass(frozen=True)
+class Run:
+    algorithm: LogisticRegression
+    scaler: Scaler
+    steps: list[DescentStep[LogisticModel]]
+    thetas: Array  # (steps, terms, columns)
+    accuracy: tuple[Array, Array | None]
+    test_loss: Array | None
+    predicted: Array  # The last model's class for every row.
+
+    @property
+    def model(self) -> LogisticModel:
+        return self.steps[-1].model
+
+    def design(self, X: Array) -> Array:
+        return self.model.terms(self.scaler.transform(X))
+
+
+def record(data: Dataset, settings: Settings, tick: Tick) -> Run:
+    scaler = fit_scaler(data.X_train, settings["scaling"])
+    X = scaler.transform(data.X)
+    descending.check_terms(X, settings["degree"])
+    algorithm = configure(
+        LogisticRegression, settings, scale_terms=settings["degree"] > 1 and settings["scaling"] != "none"
+    )
+    steps = thin(algorithm.steps(X[data.train], data.y_train), tick, algorithm.max_iter)
+    model, thetas = steps[-1].model, np.array([step.theta for step in steps])
+
+    def accuracy(rows: Array, y: Array) -> Array:
+        design, right = model.terms(X[rows]), []
+        for some in np.array_split(thetas, 1 + len(rows) * thetas[:, 0].size // 10**6):
+            tick(1)
+            right += [(model.classes_[winners(activations(design, some))] == y).mean(axis=1)] * bool(len(some))
+        return np.concatenate(right)
+
+    test_loss = None
+    if len(data.test) and np.isin(data.y_test, model.classes_).all():
+        design, Y = (
+            model.terms(X[data.test]),
+            indicators(np.searchsorted(model.classes_, data.y_test), len(model.classes_)),
+        )
+        sigmoids = Y.shape[1] == 1 or model.one_vs_rest
+        test_loss = np.array([logistic_regression.log_loss(design, Y, theta, sigmoids)[0] for theta in thetas])
+    scores = accuracy(data.train, data.y_train), accuracy(data.test, data.y_test) if len(data.test) else None
+    return Run(algorithm, scaler, steps, thetas, scores, test_loss, model.predict(X))
+
+
+def activations(design: Array, thetas: Array) -> Array:
+    """A = Xθ at every step, as (steps, columns, rows)."""
+    flat = thetas.transpose(0, 2, 1).reshape(-1, design.shape[1]) @ design.T
+    return flat.reshape(len(thetas), thetas.shape[2], len(design))
+
+
+def winners(A: Array) -> Array:
+    return (A[:, 0] > 0).view(np.uint8) if A.shape[1] == 1 else A.argmax(axis=1)

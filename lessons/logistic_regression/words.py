@@ -1,0 +1,81 @@
+"""Each update in three vectorised steps, and the way from a hard step to the log loss."""
+
+import numpy as np
+
+from algorithms.base import sigmoid, softmax
+from datasets import Dataset
+from locales import say
+from player import (
+    Caption,
+    Formula,
+    Note,
+    PerStep,
+)
+
+from .. import descending
+from ..kit import (
+    num,
+    vector,
+)
+from .recording import Run, activations
+
+
+def captions(data: Dataset, run: Run) -> list[Caption]:
+    """The three vectorised steps, shown for the first rows and weights of the last class."""
+    model, penalised = run.model, np.inf > run.algorithm.C
+    A = activations(run.design(data.X[data.train[:4]]), run.thetas)
+    sigmoids = A.shape[1] == 1 or model.one_vs_rest
+    errors = (sigmoid(A) if sigmoids else softmax(A, axis=1))[:, -1] - (data.y_train[:4] == model.classes_[-1])
+    start = say("All weights are 0, so every class is as likely as any other, everywhere. g is the sigmoid.")
+    if not sigmoids:
+        start = say("All weights are 0, so every class is as likely as any other, everywhere. g is the softmax.")
+    made = [Caption(say("Start"), start, [Formula(r"J = @cost@", cost=num(run.steps[0].cost))], [0])]
+    for index, (before, step) in enumerate(zip(run.steps, run.steps[1:], strict=False)):
+        weights = {
+            "rate": num(step.learning_rate),
+            "gradient": vector(step.gradient[:, -1], 2),
+            "new": vector(step.theta[:, -1], 2),
+        }
+        formulas = [Formula(UPDATE_AND_SHRINK if penalised else UPDATE, **weights)]
+        if step.n_iter == before.n_iter + 1:  # Otherwise the frame before does not hold the θ that was used.
+            formulas[:0] = [
+                Formula(r"A = X\theta = @A@", A=vector(A[index, -1], 2)),
+                Formula(r"E = g(A) - y = @E@", E=vector(errors[index], 2)),
+            ]
+        lines = [5 + penalised] if step.stopped else range(2, 5 + penalised)
+        made.append(descending.caption(before, step, formulas, lines))
+    return made
+
+
+UPDATE = r"\theta \leftarrow \theta - \alpha X^\top E / m = \theta - @rate@ \cdot @gradient@ = @new@"
+UPDATE_AND_SHRINK = (
+    r"\theta \leftarrow \operatorname{shrink}(\theta - \alpha X^\top E / m) = "
+    r"\operatorname{shrink}(\theta - @rate@ \cdot @gradient@) = @new@"
+)
+
+
+def story(data: Dataset, run: Run, names: list[str], subject: str) -> Note:
+    sums = descending.equations(descending.in_original_units(run.model.terms, run.scaler, run.thetas[:, :, -1]), names)
+    rows = len(data.train)
+    paragraphs = [
+        say("A weighted sum z scores each row for “{name}”. In the data's own units:", name=subject),
+        say(
+            "A hard step would say yes above 0 and no below, but it is flat, so it shows no way downhill. The sigmoid "
+            "g is a soft step, and reads as a probability."
+        ),
+        say(
+            "The likelihood multiplies the probabilities given to the true labels. Its negative logarithm, per row, "
+            "is the log loss:"
+        ),
+    ]
+    loss = r"L = \prod_i P(y_i) = e^{@log@}, \quad J = -\frac{\ln L}{m} = @cost@"
+    words = [
+        [
+            paragraphs[0],
+            f"z = {total}",
+            *paragraphs[1:],
+            Formula(loss, log=num(-step.cost * rows, 2), cost=num(step.cost)),
+        ]
+        for step, total in zip(run.steps, sums, strict=True)
+    ]
+    return Note(say("From a hard step to the log loss"), PerStep(words))

@@ -1,0 +1,118 @@
+"""The numbers on screen in the lessons on descent and k-means, and what their presets promise."""
+
+import numpy as np
+import pytest
+from sklearn.linear_model import LinearRegression
+from sklearn.metrics import accuracy_score, log_loss, r2_score, silhouette_score
+from sklearn.preprocessing import PolynomialFeatures
+
+from lessons import descending
+from lessons.catalogue import LESSONS
+from lessons.gradient_descent.surfaces import SURFACES
+from lessons.gradient_descent.words import state
+from lessons.studio.filming import film_of, run_of
+from lessons.studio.take import resolve
+
+
+def opened(id, **query):
+    take = resolve(LESSONS[id], {name: [str(value)] for name, value in query.items()})
+    return take, run_of(take), film_of(take)
+
+
+def test_the_worked_line_shows_the_books_numbers():
+    _, _, film = opened("linear-regression", preset="worked")
+    assert film.captions[-1].formulas[-1].values["sum"] == "10.4286 + 3.2857·x"
+    assert film.main[0].layers[-1].text[-1] == "ŷ(5) = 26.8571"
+    slope, intercept = film.more[0].words[1:3]
+    assert (slope.values["together"], slope.values["spread"], intercept.values["b"]) == ("36.8", "11.2", "10.4286")
+
+
+@pytest.mark.parametrize("dataset", ["curve", "hills"])
+def test_the_equation_is_in_the_datas_own_units(dataset):
+    take, run, _ = opened("linear-regression", dataset=dataset, degree=3)
+    theirs = LinearRegression().fit(
+        PolynomialFeatures(3, include_bias=False).fit_transform(take.data.X_train), take.data.y_train
+    )
+    (weights,) = descending.in_original_units(run.steps[0].model.terms, run.scaler, run.destination[None])
+    assert weights == pytest.approx([theirs.intercept_, *theirs.coef_], abs=1e-7)
+
+
+def test_scores_by_step_are_scikit_learns_metrics():
+    take, run, film = opened("linear-regression")
+    X, y = run.scaler.transform(take.data.X_test), take.data.y_test
+    assert film.scores.test == pytest.approx([r2_score(y, step.model.predict(X)) for step in run.steps])
+    take, run, film = opened("logistic-regression", dataset="iris", max_iter=20)
+    X, y = run.scaler.transform(take.data.X_test), take.data.y_test
+    assert film.scores.test == pytest.approx([accuracy_score(y, step.model.predict(X)) for step in run.steps])
+    assert run.test_loss == pytest.approx([log_loss(y, step.model.predict_proba(X)) for step in run.steps])
+
+
+@pytest.mark.parametrize("query", [{"dataset": "moons", "degree": 3}, {"dataset": "iris", "multi_class": "ovr"}])
+def test_the_drawn_regions_are_the_models(query):
+    take, run, film = opened("logistic-regression", **query)
+    regions = film.main[0].layers[0]
+    assert np.mean(regions.winner[-1] == run.model.predict(run.scaler.transform(regions.grid.cells))) > 0.9995
+
+
+def test_the_regression_presets_keep_their_promises():
+    assert "diverged" in opened("linear-regression", preset="diverge")[2].captions[-1].sentence
+    take, run, _ = opened("linear-regression", preset="overfit")
+    train, test = (
+        r2_score(take.data.y[rows], run.design(take.data.X[rows]) @ run.destination)
+        for rows in (take.data.train, take.data.test)
+    )
+    assert train > 0.95
+    assert test < 0
+    slopes = np.diff(opened("linear-regression", preset="unscaled")[1].thetas[:6, 1])
+    assert (slopes[1:] * slopes[:-1] < 0).all()
+    assert opened("logistic-regression", preset="xor")[1].steps[-1].cost == pytest.approx(np.log(2), abs=0.02)
+    assert opened("logistic-regression", preset="xor", degree=2)[2].scores.test[-1] > 0.85
+    run = opened("logistic-regression", preset="zeros")[1]
+    kept = {term for term, weight in zip(run.model.terms.factors, run.model.theta[1:, 0], strict=True) if weight}
+    assert {(0, 0), (1, 1)} <= kept
+    assert len(kept) < 7
+    assert (np.diff([step.cost for step in opened("logistic-regression", preset="too-fast")[1].steps])[5:] > 0.01).any()
+
+
+@pytest.mark.parametrize("surface", SURFACES.values())
+def test_gradients_are_the_slopes_of_their_surfaces(surface):
+    spot = np.random.default_rng(0).uniform(-2, 2, len(surface.start))
+    rises = [
+        surface.function(spot + nudge)[0] - surface.function(spot - nudge)[0] for nudge in np.eye(len(spot)) * 1e-6
+    ]
+    assert surface.function(spot)[1] == pytest.approx(np.divide(rises, 2e-6), rel=1e-6)
+
+
+def test_the_descent_presets_keep_their_promises():
+    racers = opened("gradient-descent", preset="ladder")[1]
+    assert [state(racer, 15) for racer in racers] == ["crawling"] * 2 + ["descending"] * 2 + [
+        "converged",
+        "oscillating",
+        "diverged",
+    ]
+    ends = {tuple(np.sign(racer.path[-1])) for racer in opened("gradient-descent", preset="starts")[1]}
+    assert len(ends) == 4
+    plain, momentum, adam = (racer.costs[60] for racer in opened("gradient-descent", preset="valley")[1])
+    assert max(momentum, adam) < plain
+    assert opened("gradient-descent", preset="saddle")[1][0].path[-1] == pytest.approx([0, 0], abs=0.05)
+
+
+def test_the_k_means_presets_keep_their_promises():
+    film = opened("k-means", preset="book")[2]
+    assert [caption.formulas[-1].values["inertia"] for caption in film.captions[1:]] == ["51", "26.5", "26.5"]
+    bad, good = (
+        opened("k-means", preset="bad-start", init=init)[2].scores.train[-1] for init in ("click", "k-means++")
+    )
+    assert bad > 3 * good
+    for scaling, found in ("none", False), ("standard", True):
+        take, run, _ = opened("k-means", preset="unscaled", scaling=scaling)
+        agreement = np.mean(run.steps[-1].model.labels_ == (take.data.X_train[:, 1] > 0.5))
+        assert (max(agreement, 1 - agreement) > 0.95) == found
+
+
+def test_the_silhouette_peaks_at_the_number_of_blobs():
+    take, run, _ = opened("k-means", noise=0.1, choose_k="true")
+    assert run.by_k[0][np.nanargmax(run.by_k[2])] == 3
+    assert run.by_k[2][2] == pytest.approx(
+        silhouette_score(run.scaler.transform(take.data.X_train), run.steps[-1].model.labels_)
+    )
