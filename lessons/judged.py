@@ -45,9 +45,8 @@ def refusals() -> Iterator[None]:
         raise Problem(say("These rows cannot be fitted with these settings. {reason}", reason=error)) from error
 
 
-def train_and_test(learner: Algorithm[Any], X: Array, data: Dataset) -> tuple[float, float]:
-    """The learner's two scores when X stands in for `data.X`. With no test rows, the second is NaN."""
-    model = learner.fit(X[data.train], data.y_train)
+def scores_of(model: Any, X: Array, data: Dataset) -> tuple[float, float]:
+    """Its training and test score when X stands in for `data.X`. With no test rows, the second is NaN."""
     test = model.score(X[data.test], data.y_test) if len(data.test) else np.nan
     return model.score(X[data.train], data.y_train), test
 

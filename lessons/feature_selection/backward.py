@@ -27,11 +27,10 @@ from ..judged import held_out, score_name
 from ..kit import (
     curve_chart,
     num,
-    shorten,
     span,
     steady_span,
 )
-from .chapter import Chapter, names, which_feature
+from .chapter import Chapter, label, names, which_feature
 from .record import Backward
 
 
@@ -54,8 +53,8 @@ def chapter(data: Dataset, run: Backward) -> Chapter:
     captions.append(choice_caption(data, run, best, rows))
 
     subset = np.append(np.arange(2 * columns - 1) // 2, best)  # Which of `kept` each step holds.
-    curves = {say("selection"): selection, say("test"): held_out(data, run.scores[1])}
-    low, high = steady_span(selection, run.scores[1])
+    curves = {say("selection"): selection, say("test"): held_out(data, run.scores)}
+    low, high = steady_span(selection, run.scores)
     chosen = Segments(
         columns - best,
         low,
@@ -68,7 +67,7 @@ def chapter(data: Dataset, run: Backward) -> Chapter:
     count = PerStep(np.append(subset[:-1], columns - 1) + 1)
     sizes = say("features kept"), np.arange(columns, 0, -1)
     side = curve_chart(say("Backward: score by size"), sizes, score_name(data), curves, count=count, layers=[chosen])
-    return Chapter(captions, trial_plot(data, run, trials, subset), side, run.scores[:, subset])
+    return Chapter(captions, trial_plot(data, run, trials, subset), side)
 
 
 def _score(name: str, value: float) -> Formula:
@@ -104,7 +103,7 @@ def round_captions(data: Dataset, run: Backward, number: int, trials: Array) -> 
 
 
 def choice_caption(data: Dataset, run: Backward, best: int, rows: int) -> Caption:
-    subset, test = run.kept[best].model, run.scores[1]
+    subset, test = run.kept[best].model, run.scores
     sentence = say(
         "The fewest features with the best score: {names}. The same {rows} rows chose them, so that score flatters "
         "them.",
@@ -147,7 +146,7 @@ def trial_plot(data: Dataset, run: Backward, trials: Array, subset: Array) -> Pl
             opacity=PerStep(~supports),
         ),
     ]
-    ticks = [(float(j), shorten(name, 24)) for j, name in enumerate(data.features)]
+    ticks = [(float(j), label(data, j, 24)) for j in columns]
     x_axis = Axis(say("score without the feature"), (low, high))
     return Plot(
         say("Which feature is missed least?"), x_axis, Axis("", (len(columns) - 0.4, -0.6), ticks=ticks), layers

@@ -17,21 +17,16 @@ from player import (
     PerStep,
 )
 
-from ..kit import (
-    shorten,
-)
-
 MOST_NAMED = 15
 
 
 @dataclass(frozen=True)
 class Chapter:
-    """Its panels count steps from its own start. `scores` is (training and test, steps)."""
+    """Its panels count steps from its own start."""
 
     captions: Sequence[Caption]
     main: Panel
     side: Panel
-    scores: Array
     more: Sequence[Panel] = ()
 
 
@@ -60,8 +55,14 @@ def _retimed(part: Any, at: Array) -> Any:
     return part
 
 
+def label(data: Dataset, column: int, most: int = 28) -> str:
+    """Cut in the middle, since one-hot columns differ only at the end."""
+    name = data.features[column]
+    return name if len(name) <= most else f"{name[: most - 9]}…{name[-8:]}"
+
+
 def names(data: Dataset, columns: Any, most: int = 6) -> str:
-    return ", ".join([shorten(data.features[j], 30) for j in columns[:most]] + ["…"] * (len(columns) > most))
+    return ", ".join([label(data, j) for j in columns[:most]] + ["…"] * (len(columns) > most))
 
 
 def color_of(columns: Array) -> Array:

@@ -20,27 +20,28 @@ from player import (
 )
 from player.stills import at_step
 
-from ..judged import drawing_board, held_out, score_name
+from ..judged import drawing_board, held_out, score_name, scores_of
 from ..kit import (
     Settings,
+    confusion_table,
     curve_chart,
+    residual_plot,
 )
 from . import backward, forest, path
 from .chapter import Chapter, join, names
-from .record import BEST, Run, too_many
+from .record import BEST, Run, standardised, too_many
 
 WAYS = {"l1": later("L1 path"), "backward": later("Backward selection"), "forest": later("Forest importances")}
 
 
 def film(data: Dataset, settings: Settings, run: Run) -> Film:
-    top = min(BEST, len(data.features)) - 1
     chapters = []
     if "l1" in run.ways:
         chapters.append(path.chapter(data, settings, run.ways["l1"]))
     if "backward" in run.ways:
         chapters.append(backward.chapter(data, run.ways["backward"]))
     if "forest" in run.ways:
-        chapters.append(forest.chapter(data, run.ways["forest"], run.judged["forest"][:, top]))
+        chapters.append(forest.chapter(data, run.ways["forest"]))
 
     more: list[Panel] = [judged_chart(data, run)]
     if len(chapters) > 1:
@@ -48,9 +49,7 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
             made.side if way == "backward" else made.main for way, made in zip(run.ways, chapters, strict=True)
         )
         more = [replace(at_step(panel, -1), height=380) for panel in summaries]
-        chapters.append(
-            Chapter([verdict(data, run)], ranks(data, run), judged_chart(data, run), chapters[-1].scores[:, -1:])
-        )
+        chapters.append(Chapter([verdict(data, run)], ranks(data, run), judged_chart(data, run)))
     pseudocode = [
         say("for each C, small to large:"),
         say("  minimise C·Σ loss + ‖w‖₁"),
@@ -61,9 +60,15 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
         say("  credit each split to its feature"),
     ]
     made = join(chapters, pseudocode, more)
-    train, test = np.hstack([chapter.scores for chapter in chapters])
+    train, test = both = np.full((2, len(made.captions)), np.nan)
+    if l1 := run.ways.get("l1"):
+        both[:, : len(l1.weights)] = l1.scores
+    X = standardised(data)[:, run.columns]
+    both[:, -1] = scores_of(run.final, X, data)
+    mistakes = (confusion_table if data.classes else residual_plot)(data, run.final.predict(X))
+    mistakes = replace(mistakes, title=say("The final model, on {names}", names=names(data, run.columns, 3)))
     scores = Scores(score_name(data), train, held_out(data, test))
-    return replace(made, main=[*made.main, *drawing_board(data)], scores=scores, pace=3)
+    return replace(made, main=[*made.main, *drawing_board(data)], more=[*made.more, mistakes], scores=scores, pace=3)
 
 
 def verdict(data: Dataset, run: Run) -> Caption:
@@ -111,7 +116,7 @@ def judged_chart(data: Dataset, run: Run) -> Plot:
         say("Test score with the best k") if tested else say("Training score with the best k"),
         (say("k: features given to the learner"), run.sizes),
         score_name(data),
-        {say(WAYS[id]): scores[int(tested)] for id, scores in run.judged.items()},
+        {say(WAYS[id]): scores for id, scores in run.judged.items()},
         colors=(ACCENT, TRAIN, GOOD),
         count=len(run.sizes),
         log_x=run.sizes[-1] > 30,

@@ -20,15 +20,13 @@ from player import (
 
 from ..kit import (
     num,
-    shorten,
     span,
 )
-from .chapter import MOST_NAMED, Chapter, color_of, names, which_feature
+from .chapter import MOST_NAMED, Chapter, color_of, label, names, which_feature
 from .record import Forest
 
 
-def chapter(data: Dataset, forest: Forest, final_scores: Array) -> Chapter:
-    """`final_scores` are the learner's with the best three features."""
+def chapter(data: Dataset, forest: Forest) -> Chapter:
     shown, steps = forest.ranking[:MOST_NAMED], len(forest.trees)
     shares, count = forest.importances[:, shown], PerStep(np.arange(1, steps + 1))
     lines = [Line(forest.trees, shares[:, i], color=color_of(j), count=count, ahead=0.15) for i, j in enumerate(shown)]
@@ -36,8 +34,7 @@ def chapter(data: Dataset, forest: Forest, final_scores: Array) -> Chapter:
     settling = Plot(
         say("Importance by number of trees"), x_axis, Axis(say("importance"), span(0, shares)), lines, gridlines=True
     )
-    scores = np.column_stack([np.full((2, steps - 1), np.nan), final_scores])
-    return Chapter([caption(data, forest, step) for step in range(steps)], bars(data, shown, shares), settling, scores)
+    return Chapter([caption(data, forest, step) for step in range(steps)], bars(data, shown, shares), settling)
 
 
 def caption(data: Dataset, forest: Forest, step: int) -> Caption:
@@ -54,9 +51,7 @@ def caption(data: Dataset, forest: Forest, step: int) -> Caption:
         sentence = say(
             "Each split credits its feature with the impurity that it removes. One tree's opinion is erratic."
         )
-    formulas = [
-        Formula(r"@name@ : \; @share@", name=shorten(data.features[j], 30), share=num(shares[j], 3)) for j in best
-    ]
+    formulas = [Formula(r"@name@ : \; @share@", name=label(data, j), share=num(shares[j], 3)) for j in best]
     question = say("Which feature will the whole forest rank first?")
     ask = which_feature(data, question, forest.ranking[0], range(len(shares))) if step == 0 else None
     return Caption(title, sentence, formulas, [5, 6], ask)
@@ -65,7 +60,7 @@ def caption(data: Dataset, forest: Forest, step: int) -> Caption:
 def bars(data: Dataset, shown: Array, shares: Array) -> Plot:
     """Each name travels with its bar."""
     places = np.argsort(-shares, axis=1, kind="stable").argsort(axis=1).astype(float)
-    labels = [shorten(data.features[j], 28) for j in shown]
+    labels = [label(data, j) for j in shown]
     lengths = PerStep(shares / np.maximum(shares.max(axis=1, keepdims=True), 1e-9))
     hover = [Field(say("feature"), labels), Field(say("importance"), PerStep(shares))]
     texts = PerStep([[f"{share:.3f}" for share in step] for step in shares])

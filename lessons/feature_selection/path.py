@@ -30,11 +30,10 @@ from ..kit import (
     Settings,
     curve_chart,
     num,
-    shorten,
     span,
     superscript,
 )
-from .chapter import MOST_NAMED, Chapter, color_of, names, which_feature
+from .chapter import MOST_NAMED, Chapter, color_of, label, names, which_feature
 from .record import Path
 
 
@@ -48,7 +47,6 @@ def chapter(data: Dataset, settings: Settings, path: Path) -> Chapter:
         [caption(data, own, step, ranking[entry[ranking] == step]) for step in range(len(Cs))],
         main=plot(data, path, shown),
         side=curve_chart(say("Score by C"), ("C", Cs), score_name(data), curves, log_x=True),
-        scores=path.scores,
         more=[weight_table(data, path)],
     )
 
@@ -88,7 +86,7 @@ def plot(data: Dataset, path: Path, which: int) -> Plot:
     beyond = Cs[-1] * (Cs[-1] / Cs[0]) ** np.array([0.06, 0.5])
     heights = np.linspace(low, high, 2 * len(named) + 1)[1::2]
     style: dict[str, Any] = {"color": color_of(named), "opacity": PerStep(np.where(active[:, named], 1, 0.4))}
-    labels = [shorten(data.features[j], 20) for j in named]
+    labels = [label(data, j, 20) for j in named]
     layers: list[Layer] = [Segments(Cs[0], 0, Cs[-1], 0, color=MUTED)]
     layers += [Line(Cs, weights[:, j], color=MUTED, width=0.7, count=count) for j in drawn[MOST_NAMED:]]
     layers += [Line(Cs, weights[:, j], color=color_of(j), count=count, ahead=0.25) for j in named]

@@ -15,18 +15,19 @@ from algorithms.l1_path import L1Path, LassoPath
 from datasets import Dataset, fit_scaler
 from locales import say
 
-from ..judged import chosen_learner, counts_up_to, refusals, train_and_test
+from ..judged import chosen_learner, counts_up_to, refusals, scores_of
 from ..kit import (
     Problem,
     Settings,
     Tick,
     configure,
+    judged_rows,
 )
 
 BEST = 3
 FITS_PER_DECADE = 5
 GROVE = 100  # Only this many trees are held at a time.
-Judge = Callable[[Array], tuple[float, float]]  # From some columns to the learner's training and test score.
+Judge = Callable[[Array], float]  # From some columns to the learner's score with them on the judged rows.
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class Path:
 class Backward:
     algorithm: SequentialBackwardSelection
     steps: list[SelectionStep]
-    scores: Array  # (training and test, subsets), after refitting on all the training rows.
+    scores: Array  # Of each subset on the judged rows, after refitting on all the training rows.
 
     @property
     def kept(self) -> list[SelectionStep]:
@@ -89,7 +90,9 @@ class Run:
 
     ways: dict[str, Any]
     sizes: Array
-    judged: dict[str, Array]  # The learner's (training and test, sizes) scores on each way's best features.
+    judged: dict[str, Array]  # The learner's score on the judged rows with each way's best features, for `sizes`.
+    columns: list[int]  # What the final model takes.
+    final: Any  # The learner on the last way's choice, or if only the path was run, its last fit.
 
 
 def record(data: Dataset, settings: Settings, tick: Tick) -> Run:
@@ -103,12 +106,13 @@ def record(data: Dataset, settings: Settings, tick: Tick) -> Run:
     done = 0
 
     @cache
-    def scores_with(columns: frozenset[int]) -> tuple[float, float]:
+    def score_with(*columns: int) -> float:
         tick(done / len(asked))
-        return train_and_test(learner, X[:, sorted(columns)], data)
+        model, rows = learner.fit(X[data.train][:, columns], data.y_train), judged_rows(data)
+        return model.score(X[rows][:, columns], np.asarray(data.y)[rows])
 
-    def judge(columns: Array) -> tuple[float, float]:
-        return scores_with(frozenset(columns))
+    def judge(columns: Array) -> float:
+        return score_with(*sorted(columns))
 
     def progress(share: float) -> None:
         tick((done + share) / len(asked))
@@ -119,8 +123,18 @@ def record(data: Dataset, settings: Settings, tick: Tick) -> Run:
         for way in asked:
             ways[way] = recorders[way](X, data, settings, progress, judge)
             done += 1
-        judged = {way: np.transpose([judge(made.ranking[:size]) for size in sizes]) for way, made in ways.items()}
-    return Run(ways, sizes, judged)
+        judged = {way: np.array([judge(made.ranking[:size]) for size in sizes]) for way, made in ways.items()}
+        columns = _chosen(ways) or list(range(X.shape[1]))
+        final = learner.fit(X[data.train][:, columns], data.y_train) if asked != ["l1"] else ways["l1"].model
+    return Run(ways, sizes, judged, columns, final)
+
+
+def _chosen(ways: dict[str, Any]) -> list[int]:
+    if forest := ways.get("forest"):
+        return sorted(forest.ranking[:BEST])
+    if backward := ways.get("backward"):
+        return list(backward.kept[backward.best].model.features_)
+    return []
 
 
 def too_many(data: Dataset) -> str:
@@ -132,17 +146,9 @@ def too_many(data: Dataset) -> str:
     )
 
 
-def predictor(data: Dataset, settings: Settings, run: Run) -> Callable[[Array], Array]:
-    """The last way's model: the learner on the forest's best three or on the best subset, or the path's own."""
-    scaler, ways = fit_scaler(data.X_train), run.ways
-    if "forest" in ways:
-        columns = sorted(ways["forest"].ranking[:BEST])
-    elif "backward" in ways:
-        columns = list(ways["backward"].kept[ways["backward"].best].model.features_)
-    else:
-        return lambda X: ways["l1"].model.predict(scaler.transform(X))
-    model = chosen_learner(data, settings).fit(scaler.transform(data.X_train)[:, columns], data.y_train)
-    return lambda X: model.predict(scaler.transform(X)[:, columns])
+def predictor(data: Dataset, _settings: Settings, run: Run) -> Callable[[Array], Array]:
+    scaler = fit_scaler(data.X_train)
+    return lambda X: run.final.predict(scaler.transform(X)[:, run.columns])
 
 
 def standardised(data: Dataset) -> Array:
@@ -153,13 +159,12 @@ def record_path(X: Array, data: Dataset, settings: Settings, tick: Tick, _judge:
     decades = log10(settings["C"]) + 4
     Cs = np.geomspace(1e-4, settings["C"], ceil(round(decades * FITS_PER_DECADE, 6)) + 1)
     algorithm: Any = configure(L1Path if data.classes else LassoPath, settings, Cs=tuple(Cs.tolist()))
-    parts = [(X[rows], np.asarray(data.y)[rows]) for rows in (data.train, data.test)]
     steps: list[Any] = []
     scores = []
-    for step in algorithm.steps(*parts[0]):
+    for step in algorithm.steps(X[data.train], data.y_train):
         tick(len(steps) / len(Cs))
         steps.append(step)
-        scores.append([step.model.score(*part) if len(part[1]) else np.nan for part in parts])
+        scores.append(scores_of(step.model, X, data))
     weights = np.array([np.atleast_2d(step.model.coef_) for step in steps])
     classes = steps[0].model.classes_[-weights.shape[1] :] if data.classes else np.empty(0, dtype=int)
     converged = np.array([step.converged for step in steps])
@@ -173,7 +178,7 @@ def record_backward(X: Array, data: Dataset, settings: Settings, tick: Tick, jud
         tick(len(steps) / (X.shape[1] * (X.shape[1] + 3) / 2))
         steps.append(step)
     scores = [judge(np.array(step.model.features_)) for step in steps if step.phase != "try"]
-    return Backward(algorithm, steps, np.transpose(scores))
+    return Backward(algorithm, steps, np.array(scores))
 
 
 def record_forest(X: Array, data: Dataset, settings: Settings, tick: Tick, _judge: Judge) -> Forest:

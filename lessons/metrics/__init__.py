@@ -59,7 +59,10 @@ def more_settings(data: Dataset, _settings: Settings) -> list[Setting]:
                 when=lambda now: not sweeping(now),
             ),
         ]
-    rarest = classes - 1 - np.bincount(np.asarray(data.y), minlength=classes)[::-1].argmin()
+    counts = np.bincount(np.asarray(data.y), minlength=classes)
+    usual = (
+        int(counts[1] <= counts[0]) if classes == 2 else counts.argmax()
+    )  # The rarest of many may have no test rows.
     names = {str(code): name for code, name in enumerate(data.classes)}
     stops = tuple(step / 100 for step in range(101))
     return [
@@ -68,7 +71,7 @@ def more_settings(data: Dataset, _settings: Settings) -> list[Setting]:
             "positive",
             later("Positive class"),
             later("The class to be found."),
-            str(rarest),
+            str(usual),
             names,
             verbatim=True,
             view=True,

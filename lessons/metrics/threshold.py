@@ -137,7 +137,7 @@ def quadrants(data: Dataset, run: Run, positive: int, sweep: ThresholdSweep, thr
         return PerStep([template.format(count=count) for count in values[at]])
 
     def corner(x: float, y: float, text: PerStep, color: int) -> Labels:
-        return Labels(x, y, text, color=color, bold=True, size=13, align="left" if x < 0.5 else "right")
+        return Labels(x, y, text, color=color, bold=True, size=13, room=0.53, align="left" if x < 0.5 else "right")
 
     layers = [
         Rects(left, [0, 1], cut, [1, 2], color=[GOOD, BAD], fill=0.09),
@@ -147,7 +147,7 @@ def quadrants(data: Dataset, run: Run, positive: int, sweep: ThresholdSweep, thr
         Segments(cut, 0, cut, 2, color=ACCENT, width=2.5),
         corner(-0.03, 1.9, counts(say("← missed: FN = {count}"), sweep.fn), BAD),
         corner(1.03, 1.9, counts(say("found: TP = {count} →"), sweep.tp), GOOD),
-        corner(-0.03, 0.9, counts(say("← rightly passed over: TN = {count}"), sweep.tn), GOOD),
+        corner(-0.03, 0.9, counts(say("← cleared: TN = {count}"), sweep.tn), GOOD),
         corner(1.03, 0.9, counts(say("false alarms: FP = {count} →"), sweep.fp), BAD),
     ]
     other = shorten(data.classes[1 - positive], 14) if len(data.classes) == 2 else say("the rest")

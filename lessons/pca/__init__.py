@@ -19,7 +19,7 @@ from ..kit import (
     Twin,
 )
 from .film import film
-from .record import Run, record
+from .record import Run, predictor, record, with_two_columns
 from .tables import TABLES
 
 
@@ -28,6 +28,7 @@ def needs(settings: Settings) -> Needs:
 
 
 def more_settings(data: Dataset, _settings: Settings) -> list[Setting]:
+    data = with_two_columns(data)
     most = max(2, min(data.X_train.shape))
     count = Number(
         "n_components", later("Components"), later("k: how many axes to keep."), min(2, most - 1), range(1, most + 1)
@@ -49,7 +50,7 @@ def scikit_learn_projection(algorithm: Any, X: Array) -> Array:
 
 def twin(data: Dataset, _settings: Settings, run: Run) -> Twin:
     remark = say("Signs are left out, since an axis is the same whichever way it points.")
-    arguments = {"algorithm": run.algorithm, "X": data.X_train}
+    arguments = {"algorithm": run.algorithm, "X": with_two_columns(data).X_train}
     return Twin(say("New coordinates"), fitscope_projection, scikit_learn_projection, arguments, remark)
 
 
@@ -104,7 +105,7 @@ LESSON = Lesson(
     film=film,
     source=[pca],
     twin=twin,
-    predictor=lambda _data, _settings, run: run.predict,
+    predictor=predictor,
     reading=[
         later(
             "The turning axis shows what an eigenvector is; the algorithm solves for it directly. By Pythagoras, the "

@@ -30,6 +30,7 @@ from player import (
 
 from ..kit import (
     Plane,
+    rounded,
     shorten,
     span,
 )
@@ -75,7 +76,9 @@ class Cloud:
                 replace(plane.plot(say("The rows"), [*origin, plane.points()]), note=note, shown=PerStep(opening)),
             ]
         if len(self.columns) == 2:
-            self.plane = plane = Plane(self.data, units=run.whole.scale_, include=self.projected)
+            self.plane = plane = Plane(
+                self.data, units=run.whole.scale_, include=np.vstack([self.projected, self.outline])
+            )
             return [plane.plot(title, [*_cross(run, plane.grid, self.centre), *self.layers()])]
         scales = run.whole.scale_
         lengths = np.ptp([*self.rows, *self.projected], axis=0) / scales
@@ -86,7 +89,7 @@ class Cloud:
             for name, at, half in zip(self.data.features, middle, lengths * scales / 2, strict=True)
         )
         flattened, legend = run.during("result"), plane.plot("", []).legend
-        aspect = tuple((1.15 * lengths / lengths.max()).tolist())
+        aspect = tuple((1.4 * lengths / lengths.max()).tolist())
         # Seen from just above the plane of the first two components, the rows visibly drop onto it.
         first, _, normal = np.linalg.qr(run.whole.components_[:2].T, mode="complete").Q.T
         normal = normal * np.copysign(1, normal[2])
@@ -116,7 +119,7 @@ class Cloud:
         turn = np.where(run.during("turn"), [moment.turn for moment in run.moments], len(along) - 1)
         coordinates = self.Z @ run.whole.components_[: min(run.k, 3)].T
         return [
-            Field(say("along the axis"), PerStep(along, turn)),
+            Field(say("along the axis"), replace(rounded(along, along[-2]), at=turn)),
             *(Field(component_name(j), values) for j, values in enumerate(coordinates.T)),
         ]
 
@@ -126,13 +129,16 @@ class Cloud:
         x, y, z = (self.centre + np.array([[-1, -1], [1, -1], [-1, 1], [1, 1]]) @ sides).T
         return [Sheet(x, y, z, 2, color=ACCENT, opacity=0.15, since=self.run.first("keep") + 1)] * (self.run.k == 2)
 
-    def ellipse(self) -> list[Layer]:
+    @property
+    def outline(self) -> Array:
         """Two standard deviations from the mean, in the plane of the first two components."""
         model, around = self.run.whole, np.linspace(0, 2 * np.pi, 61)
         radii = 2 * np.sqrt(model.explained_variance_[:2, None]) * model.components_[:2] @ self.view
-        outline = self.centre + np.column_stack([np.cos(around), np.sin(around)]) @ radii
+        return self.centre + np.column_stack([np.cos(around), np.sin(around)]) @ radii
+
+    def ellipse(self) -> list[Layer]:
         steps: dict[str, Any] = {"since": self.run.first("covariance"), "until": self.run.first("project")}
-        return [Line(*outline.T, color=MUTED, dash=True, width=1.2, **steps)]
+        return [Line(*self.outline.T, color=MUTED, dash=True, width=1.2, **steps)]
 
     def tethers(self) -> list[Layer]:
         """From each row to where the axis, or the kept components, would rebuild it."""

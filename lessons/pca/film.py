@@ -22,13 +22,14 @@ from ..kit import (
 from ..learners import LEARNERS
 from . import charts, words
 from .cloud import Cloud
-from .record import Run
+from .record import Run, with_two_columns
 
 
-def film(data: Dataset, settings: Settings, run: Run) -> Film:
+def film(given: Dataset, settings: Settings, run: Run) -> Film:
     def during(panel: Panel, *phases: str) -> Panel:
         return replace(panel, shown=PerStep(run.during(*phases)))
 
+    data = with_two_columns(given)
     cloud, scree = Cloud(data, run), charts.scree(run)
     covariance, loadings = charts.covariance(data, run), charts.loadings(data, run)
     pictures = [] if run.pixels is None or cloud.as_is else [charts.digits(data, run)]
@@ -63,6 +64,7 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
         pseudocode=words.pseudocode(run),
         scores=_scores(data, run),
         pace=1.5,
+        about=[say("With only one feature, PCA takes the target as its second column.")] * (data is not given),
     )
 
 

@@ -1,7 +1,8 @@
 """PCA's six steps on the training rows, and what they do for a learner."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from algorithms.pca import PCAModel
 from datasets import Dataset
 from locales import say
 
-from ..judged import chosen_learner, counts_up_to, refusals, train_and_test
+from ..judged import chosen_learner, counts_up_to, refusals, scores_of
 from ..kit import (
     Problem,
     Settings,
@@ -65,7 +66,16 @@ class Run:
         return np.array([moment.phase in phases for moment in self.moments])
 
 
+def with_two_columns(data: Dataset) -> Dataset:
+    """A table of just two numeric columns has none to spare as a target."""
+    if data.X.shape[1] > 1 or data.classes or data.y is None or not data.target:
+        return data
+    X, features = np.column_stack([data.X, data.y]), (*data.features, data.target)
+    return replace(data, X=X, features=features, plotted=(0, 1), y=None, target=None)
+
+
 def record(data: Dataset, settings: Settings, tick: Tick) -> Run:
+    data = with_two_columns(data)
     if data.X.shape[1] < 2:
         raise Problem(say("PCA needs two features or more. Add one, or turn off “Set a target aside”."))
     if not np.ptp(data.X_train, axis=0).any():
@@ -93,8 +103,17 @@ def _judge(data: Dataset, settings: Settings, whole: PCAModel, k: int, tick: Tic
     counts = np.union1d(counts_up_to(whole.n_components_, 8), k)
     for count in counts:
         tick(0.5 + len(rows) / len(counts) / 2)
-        rows.append((count, *train_and_test(learner, coordinates[:, :count], data)))
-    return np.transpose(rows), learner.fit(coordinates[data.train, :k], data.y_train)
+        model = learner.fit(coordinates[data.train, :count], data.y_train)
+        rows.append((count, *scores_of(model, coordinates[:, :count], data)))
+        if count == k:
+            chosen = model
+    return np.transpose(rows), chosen
+
+
+def predictor(_data: Dataset, _settings: Settings, run: Run) -> Callable[[Array], Array]:
+    if run.learner is None:
+        raise Problem(say("With no target set aside, there is nothing to predict."))
+    return run.predict
 
 
 def _coordinates(model: PCAModel, X: Array) -> Array:

@@ -110,7 +110,7 @@ def _eigenvectors(data: Dataset, run: Run, _moment: Moment) -> Caption:
 
 def _keep(_data: Dataset, run: Run, moment: Moment) -> Caption:
     kept, total = run.whole.explained_variance_[: moment.kept].sum(), run.whole.total_variance_
-    values = {"k": moment.kept, "kept": num(kept), "total": num(total), "share": percent(kept / total)}
+    values = {"k": moment.kept, "kept": num(kept), "total": num(total), "share": _share(kept / total)}
     formula = Formula(
         r"\frac{\sum_{j \le @k@} \lambda_j}{\sum_j \lambda_j} = \frac{@kept@}{@total@} = @share@", **values
     )
@@ -149,7 +149,7 @@ def _project(data: Dataset, run: Run, _moment: Moment) -> Caption:
 def _result(data: Dataset, run: Run, _moment: Moment) -> Caption:
     model = run.whole
     lost = _cleaned(model.explained_variance_[run.k :].sum(), model.total_variance_)
-    values = {"count": len(data.features), "k": run.k, "share": percent(1 - lost / model.total_variance_)}
+    values = {"count": len(data.features), "k": run.k, "share": _share(1 - lost / model.total_variance_)}
     sentence = say("Going from {count} columns to {k} keeps {share} of the variance.", **values)
     formulas = [Formula(r"@name@ = \sum_{j > @k@} \lambda_j = @lost@", name=say("error"), k=run.k, lost=num(lost))]
     if run.by_k is not None and len(data.test):
@@ -163,6 +163,11 @@ def _result(data: Dataset, run: Run, _moment: Moment) -> Caption:
             **values,
         )
     return Caption(say("Result"), sentence, formulas, [5])
+
+
+def _share(share: float) -> str:
+    """Nearly all is not rounded up to all."""
+    return f"{np.floor(share * 1e4) / 100:.2f}%" if 0.999 < share < 1 - ROUNDING else percent(share)
 
 
 def _cleaned(variance: float, total: float) -> float:

@@ -66,6 +66,11 @@ def test_pca_on_a_thousand_columns_and_no_target():
     assert "from 1000 columns to 2" in said(opened(pca, frame, use_target="false"))
 
 
+def test_a_table_of_two_numeric_columns_gives_both_to_pca():
+    frame = pd.DataFrame(pca.tables.SMITH, columns=["x", "y"])
+    assert run_of(opened(pca, frame, standardize="false")).whole.explained_variance_[0] == pytest.approx(1.28402771)
+
+
 def test_95_percent_can_be_useless():
     caption = film_of(opened(metrics, preset="useless")).captions[-1]
     assert values(caption) == {"accuracy": "0.95", "precision": "undefined", "recall": "0", "F1": "0"}
