@@ -133,6 +133,7 @@ LESSON = Lesson(
     film=film,
     source=[l1_path, backward_selection],
     twin=twin,
+    poster=("", 0.44),
     predictor=predictor,
     reading=[
         later(

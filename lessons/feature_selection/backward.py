@@ -146,7 +146,7 @@ def trial_plot(data: Dataset, run: Backward, trials: Array, subset: Array) -> Pl
             opacity=PerStep(~supports),
         ),
     ]
-    ticks = [(float(j), label(data, j, 24)) for j in columns]
+    ticks = [(float(j), label(data, j, 24)) for j in columns.tolist()]
     x_axis = Axis(say("score without the feature"), (low, high))
     return Plot(
         say("Which feature is missed least?"), x_axis, Axis("", (len(columns) - 0.4, -0.6), ticks=ticks), layers

@@ -156,6 +156,7 @@ LESSON = Lesson(
     film=film,
     source=[algorithms.metrics, algorithms.losses],
     twin=twin,
+    poster=("", 1.0),
     predictor=predictor,
     reading=[
         later(

@@ -105,6 +105,7 @@ LESSON = Lesson(
     film=film,
     source=[pca],
     twin=twin,
+    poster=("", 0.5),
     predictor=predictor,
     reading=[
         later(
