@@ -160,8 +160,8 @@ def final_test(data: Dataset, tuning: Tuning, lines: Sequence[int]) -> Caption:
         return Caption(say("Test"), sentence, lines=lines)
     scores = {"estimate": score_text(estimate), "score": score_text(score), "rows": len(data.test)}
     sentence = say(
-        "The {rows} test rows are used for the first and only time. Report their {score}, not the {estimate} that "
-        "picked the winner.",
+        "The {rows} test rows are used for the first and only time, so their {score} is the score to report. "
+        "Cross-validation, which picked the winner, gave {estimate}.",
         **scores,
     )
     ask = Ask(

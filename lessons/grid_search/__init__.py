@@ -37,7 +37,8 @@ USUAL = {
 
 
 def more_settings(data: Dataset, settings: Settings) -> list[Setting]:
-    choice = offered_learners(data, settings, "svm")
+    quick = len(data.train) * len(data.classes) <= 1500  # Beyond that, fifty SVMs take seconds.
+    choice = offered_learners(data, settings, "svm" if quick else "decision-tree")
     tunable, name = LEARNERS[choice.default].tunable_for(data), searched_name(choice.default)
     labels = {setting.name: setting.label for setting in tunable}
     searched = Several(name, later("Settings to search"), later("One or two."), tuple(labels)[:2], labels, most=2)

@@ -145,9 +145,9 @@ def test_the_search_presets_show_what_they_promise():
 
 
 def test_the_search_keeps_to_its_cap():
-    grid = {"C_values": [0.01, 0.1, 1, 10, 100], "gamma_values": [0.1, 0.3, 1, 3, 10]}
+    grid = {"learner": "decision-tree", "max_depth_values": [1, 2, 3, 4, 6]}
     assert len(run_of(opened(SEARCH, n_splits=20, **grid)).tuning.tried) == 25
-    grid["C_values"].append(1000)
+    grid["max_depth_values"].append(8)
     assert "600 fits, and 500 is the most" in sentences(opened(SEARCH, n_splits=20, **grid))[0]
 
 
