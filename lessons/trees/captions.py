@@ -122,7 +122,7 @@ class Narrator:
                 offered.index(winner),
             )
         formula = Formula(
-            r"@gain@ = @name@(D) - \sum_v (|D_v| / |D|) \, @name@(D_v), \quad @name@(D) = @before@",
+            r"@gain@ = @name@(D) - \sum_v (n_v / n) \, @name@(D_v), \quad @name@(D) = @before@",
             gain=say("gain"), name=self.sums.symbol, before=self.sums.figure(named.tree.impurity[step.node]),
         )  # fmt: skip
         return Caption(say("Score every candidate"), sentence, [formula], [SCORE], ask)
@@ -221,8 +221,8 @@ class Narrator:
             leaves=link.n_leaves,
         )
         formula = Formula(
-            r"\alpha = (R(t) - R(T_t)) / (|T_t| - 1) = @added@ / @saved@ = @alpha@",
-            added=num(link.added * unit), saved=link.leaves_saved, alpha=num(link.alpha * unit),
+            r"\alpha = (R(t) - R(T_t)) / (@leaves@ - 1) = @added@ / @saved@ = @alpha@",
+            added=num(link.added * unit), leaves=say("leaves"), saved=link.leaves_saved, alpha=num(link.alpha * unit),
         )  # fmt: skip
         return Caption(self._title(say("Weakest link: {node}"), step.node), sentence, [formula], [PRUNE])
 

@@ -172,7 +172,7 @@ class Diagram:
             return ""
         if self.folded[box]:
             first, last = named.preorder
-            return self._two_lines("▸", f"+{last[node] - first[node]}")
+            return self._two_lines(f"+{last[node] - first[node]}", say("folded"))
         feature = named.tree.feature[node]
         question = named.question(feature, named.tree.threshold[node], 18)
         name = shorten(named.data.features[feature], 18)

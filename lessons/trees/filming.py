@@ -170,7 +170,7 @@ class TreeFilm:
         title = say("The tree")
         if classes is not None and len(classes) <= 4:
             title = say(
-                "The tree, counting {classes}", classes=" : ".join(shorten(self.data.classes[k], 12) for k in classes)
+                "The tree (rows of {classes})", classes=" : ".join(shorten(self.data.classes[k], 12) for k in classes)
             )
         return diagram_plot(title, layers)
 

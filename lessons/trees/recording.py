@@ -28,7 +28,7 @@ from .diagram import HIDDEN, LEAF, SPLIT, Growth
 IN_FULL = 130  # steps that are all shown; after them only splits are, and at most this many:
 LATER_SPLITS = 50
 CUTS = 100
-MOST_OPTIONS = 30
+OPTIONS = 1000  # lines in the tables of candidates, shared among the searches
 CURVE_POINTS = 400
 
 
@@ -104,11 +104,10 @@ def record(kind: type[DecisionTree[Any]], data: Dataset, settings: Settings, tic
     for stage, model in enumerate(models):
         tick(stage / len(models) / 2)
         predicted[stage] = replace(model).predict(data.X)  # a copy, so that the run does not keep each stage's tree
-    contests = {}
-    for index, step in enumerate(steps):
-        if step.phase == "candidates":
-            tick(0.5 + index / len(steps) / 2)
-            contests[step.node] = _contest(step.training, step.node, data.plotted)
+    searched, contests = [step.node for step in steps if step.phase == "candidates"], {}
+    for index, node in enumerate(searched):
+        tick(0.5 + index / len(searched) / 2)
+        contests[node] = _contest(steps[0].training, node, data.plotted, OPTIONS // len(searched))
     growth = Growth(_stages(models), np.array([models.index(step.model) for step in steps]))
     return Run(algorithm, steps, numbers, growth, predicted, grown_on, validation, validation is data.test, contests)
 
@@ -175,7 +174,7 @@ def _stages(models: Sequence[TreeModel]) -> Array:
     return stages
 
 
-def _contest(training: Training, node: int, plotted: Sequence[int]) -> Contest:
+def _contest(training: Training, node: int, plotted: Sequence[int], most: int) -> Contest:
     """A number enters with its best threshold, and a category with each of its candidates."""
     tree, found = training.tree, training.candidates(node)
     entries = [
@@ -186,7 +185,7 @@ def _contest(training: Training, node: int, plotted: Sequence[int]) -> Contest:
     level = np.flatnonzero(scores >= scores.max() - 1e-9 * tree.impurity[node])
     split_on = [n for n, (each, i) in enumerate(entries) if each.feature == tree.feature[node] and i == each.best]
     winner = split_on[0] if split_on else int(level[0])
-    shown = sorted({winner, *np.argsort(-scores, kind="stable")[: MOST_OPTIONS - 1].tolist()})
+    shown = sorted({winner, *np.argsort(-scores, kind="stable")[:most].tolist()})
 
     def option(each: Candidates, i: int) -> Option:
         branches, groups = training.branches(node, each.feature, each.thresholds[i])

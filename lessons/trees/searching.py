@@ -184,7 +184,7 @@ class Searches:
             shown.append(rows)
         at = [distinct.index(node) for node in nodes]
         leaves = [named.preorder[0][named.tree.apply(data.X[rows])] for rows in shown]
-        header = [say("Row"), data.target or "", *[say("share")] * gaps, *(data.features[f] for f in columns)]
+        header = [say("Row"), f"y: {data.target}", *[say("share")] * gaps, *(data.features[f] for f in columns)]
         return Table(
             PerStep(titles, at),
             [shorten(name, 14) for name in header],

@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from datasets import Table
 from lessons import decision_tree, regression_tree
@@ -216,3 +218,24 @@ def test_the_twin_agrees(lesson):
     take = take_of(lesson)
     twin = take.lesson.twin(take.data, take.settings, run_of(take))
     np.testing.assert_allclose(twin.ours(**twin.arguments), twin.theirs(**twin.arguments))
+
+
+@given(
+    st.integers(0, 1000),
+    st.sampled_from(["cart", "id3", "c4.5", "numbers"]),
+    st.sampled_from(["none", "pre", "reduced_error", "cost_complexity"]),
+)
+def test_mixed_tables_with_gaps_score_as_the_model_does(seed, kind, pruning):
+    random = np.random.default_rng(seed)
+    cells = random.integers(0, [3, 12, 30, 3], (50, 4)).astype(float)
+    cells[:, :3][random.random((50, 3)) < 0.15] = np.nan
+    frame = pd.DataFrame(cells, columns=["few", "many", "size", "y"])
+    for name in ["few", "many", "y"][: 2 if kind == "numbers" else 3]:
+        frame[name] = frame[name].map("v{:.0f}".format, na_action="ignore").astype("category")
+    lesson = regression_tree if kind == "numbers" else decision_tree
+    query = {"target": ["y"], "features": ["few", "many", "size"], "algorithm": [kind], "pruning": [pruning]}
+    take = resolve(lesson.LESSON, query | {"max_depth": ["6"], "follow": ["3"]}, Upload(Table(frame, "a.csv"), b""))
+    shown, data = film_of(take), take.data
+    assert len(data.categories) == 2
+    assert shown.scores.test[-1] == pytest.approx(run_of(take).model.score(data.X_test, data.y_test))
+    assert not any("nan" in said(caption) for caption in shown.captions)
