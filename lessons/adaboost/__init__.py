@@ -120,14 +120,14 @@ LESSON = Lesson(
             "three-stumps",
             later("Three stumps"),
             later("Can three straight cuts draw a corner?"),
-            later("Each stump gets 3 rows wrong, and their vote gets none."),
+            later("Each stump gets 2 or 3 rows wrong, and their vote gets none."),
             {"dataset": "three_stumps", "criterion": "error", "n_estimators": 3, "test_size": 0.0},
         ),
         Preset(
             "wrong-labels",
             later("Wrong labels"),
             later("What if every 15th label is wrong?"),
-            later("Those few rows swell, and the vote bends to fit them."),
+            later("Those few rows soak up about 40% of the weight, and the vote bends to fit them."),
             {"dataset": "mislabelled", "n_estimators": 50, "noise": 0.3},
         ),
         Preset(

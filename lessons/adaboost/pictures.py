@@ -42,7 +42,7 @@ from .words import caption, pseudocode, subscript
 
 LARGEST_POINT = 60
 TABLE_ROWS = 12
-MARGIN_BINS = np.linspace(-1, 1, 21)
+MARGIN_BINS = np.linspace(-1, 1, 41)
 
 
 def film(data: Dataset, settings: Settings, run: Run) -> Film:
@@ -104,7 +104,7 @@ def main_plot(plane: Plane, run: Run, weights: Array, weighed: Array, followed: 
         size=PerStep(ring_sizes, ring_at),
         hollow=True,
         color=BAD,
-        name=say("this learner's mistake"),
+        name=say("its mistake"),
         since=timeline.only("mistakes", "alpha", "reweight"),
     )
     voting = PerStep(np.where(learning | (timeline.index == 0), len(learning), 0))
@@ -118,7 +118,7 @@ def main_plot(plane: Plane, run: Run, weights: Array, weighed: Array, followed: 
     if followed is not None:
         text = say("row {number}", number=numbers[followed])
         layers.append(Labels(plane.x[followed], plane.y[followed], text, shift=(0, -18), color=ACCENT, bold=True))
-    titles = [say("The vote so far"), say("This round's learner, on the weighted rows")]
+    titles = [say("The vote so far"), say("This round's learner")]
     return plane.plot(PerStep(titles, learning * 1), layers)
 
 
@@ -159,7 +159,9 @@ def weight_chart(plane: Plane, run: Run, weights: Array, weighed: Array, followe
 
 
 def margin_chart(plane: Plane, run: Run) -> Plot:
-    counts = np.array([np.histogram(row.round(9), MARGIN_BINS)[0] for row in run.margins[:, ~plane.held_out]])
+    margins = run.margins[:, ~plane.held_out].round(9)
+    note = say("The true class's share of the vote less its best rival's: below 0 is a mistake. Smallest: {least}.")
+    counts = np.array([np.histogram(row, MARGIN_BINS)[0] for row in margins])
     counts[0] = 0
     heights, left, right = PerStep(counts, run.timeline.done), MARGIN_BINS[:-1], MARGIN_BINS[1:]
     color = np.where(right < 0.01, BAD, GOOD)
@@ -171,7 +173,7 @@ def margin_chart(plane: Plane, run: Run) -> Plot:
         Axis(say("rows"), (0, top), whole=True),
         [bars],
         gridlines=True,
-        note=say("The true class's share of the vote, less its best rival's. Below 0 is a mistake."),
+        note=PerStep([note.format(least=num(least, 3)) for least in margins.min(axis=1)], run.timeline.done),
     )
 
 

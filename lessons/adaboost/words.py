@@ -85,7 +85,8 @@ def _mistakes(data: Dataset, _run: Run, this: Round) -> Said:
         wrong=this.n_wrong,
         rows=len(data.train),
     )
-    terms = [num(weight) for weight in this.before[this.wrong][:4]] + ["…"] * (this.n_wrong > 4)
+    terms = [num(weight) for weight in this.before[this.wrong][:4]]
+    terms += ["…"] * (this.n_wrong > len(terms))
     error = Formula(
         r"\varepsilon = \sum_{h(x_i) \ne y_i} w_i = @terms@ = @error@",
         terms=" + ".join(terms) or "0",

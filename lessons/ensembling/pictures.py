@@ -11,6 +11,7 @@ from algorithms.base import Array
 from algorithms.tree import Tree
 from player import (
     MUTED,
+    PAPER,
     Axis,
     Labels,
     Layer,
@@ -86,7 +87,9 @@ def tile(plane: Plane, layer: Layer, slot: int, since: Prop = 0) -> list[Layer]:
     else:
         look["grid"] = replace(plane.grid, x=(left, right))
     low, high = plane.grid.y
-    return [replace(layer, **look), Rects(left, low, right, high, fill=0, width=1, color=MUTED, since=since)]
+    # A raster reaches half a cell past its grid, which is far when it has only two rows.
+    margins = Rects(slot - 0.5, [2 * low - high, high], slot + 0.5, [low, 2 * high - low], color=PAPER)
+    return [replace(layer, **look), margins, Rects(left, low, right, high, fill=0, width=1, color=MUTED)]
 
 
 def member_strip(
@@ -110,10 +113,10 @@ def member_strip(
         since = int(np.searchsorted(done, slot, side="right"))
         layers += tile(plane, members.layer(first + slot), slot, since)
         layers.append(Labels(slot, below, PerStep(labels, first + slot), size=11, since=since, room=1.0))
-        layers += [Labels(slot - 0.5, middle, "+", since=since)] * bool(slot)
+        layers += [Labels(slot - 0.5, middle, "+")] * bool(slot)
     since = int(np.searchsorted(done, 0, side="right"))
     layers += tile(plane, total.layer(np.maximum(done - 1, 0)), slots, since)
-    layers += [Labels([slots - 0.5, slots], [middle, below], ["→", total_label], bold=True, since=since)]
+    layers += [Labels([slots - 0.5, slots], [middle, below], ["→", total_label], bold=True)]
     x_axis = Axis("", (-0.72, slots + 0.45), hidden=True)
     y_axis = Axis("", (low - (high - low) * 0.26, high + (high - low) * 0.02), hidden=True)
     return Plot(title, x_axis, y_axis, layers, **panel)

@@ -212,7 +212,7 @@ def node_table(data: Dataset, run: Run) -> Table:
         tree, parent = this.tree, this.tree.parent[node]
         rule = say("all rows")
         if node:
-            name, side = shorten(data.features[tree.feature[parent]], 16), ">" if tree.branch[node] else "≤"
+            name, side = shorten(data.features[tree.feature[parent]], 32), ">" if tree.branch[node] else "≤"
             rule = f"{parent + 1}: {name} {side} {num(tree.threshold[parent], 3)}"
         outcome = ["", num(tree.value[node])] if tree.is_leaf[node] else [num(gain(run, this, node), 3), ""]
         return [str(node + 1), rule, num(sign * this.pull[node], 3), num(this.curvature[node], 3), *outcome]

@@ -150,6 +150,8 @@ def _sum(run: Run, this: Round, moment: Moment) -> Caption:
             "The validation loss is no lower than in any of the last {rounds} rounds, so the run stops early.",
             rounds=run.algorithm.n_iter_no_change,
         )
+    elif (rounds := this.number - run.timeline.numbers[moment.round - 1]) > 1:
+        sentence = say("This step spans {rounds} rounds, each of which adds its shrunken tree.", rounds=rounds)
     elif now[0] > before[0] * (1 + 1e-9):
         sentence = say("This step raised the training loss. If that goes on, lower the learning rate.")
     elif moment.stopped:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from algorithms import bagging, bagging_models
 from algorithms.base import Array
 from datasets import Dataset, Needs
@@ -50,9 +52,12 @@ def twin(data: Dataset, _settings: Settings, run: Run) -> Twin:
     return Twin(
         say("Out-of-bag score"),
         fitscope_out_of_bag,
-        scikit_learn_out_of_bag,
+        scikit_learn_out_of_bag if np.isfinite(run.scores[-1, 2]) else None,
         {"algorithm": run.algorithm, "X": X, "y": data.y_train, "translate": as_scikit_learn},
-        say("The two draw different random samples, so they agree only as two seeds would."),
+        say(
+            "The two draw different samples. With few members, scikit-learn also scores the rows that were never out "
+            "of bag, which lowers its figure."
+        ),
     )
 
 
@@ -111,7 +116,7 @@ LESSON = Lesson(
             "variance",
             later("Variance melts"),
             later("Which part of the error does averaging remove?"),
-            later("The variance falls by half, and the bias stays put."),
+            later("The variance falls by half, while the bias stays near 0."),
             {"dataset": "curve", "n_samples": 100, "noise": 0.3, "bias_variance": True},
         ),
         Preset(
@@ -125,7 +130,7 @@ LESSON = Lesson(
             "spiral",
             later("Boxes make a curve"),
             later("Can rectangles follow a spiral?"),
-            later("Each member is jagged, and their mean beats the average one."),
+            later("Each member is jagged, and their mean beats every one of them."),
             {"dataset": "spiral", "n_samples": 500, "noise": 0.3, "n_estimators": 50},
         ),
         Preset(

@@ -10,10 +10,12 @@ from datasets import Dataset
 from locales import say
 from player import (
     ACCENT,
+    MUTED,
     TEST,
     TRAIN,
     Field,
     Film,
+    Key,
     Note,
     Panel,
     PerStep,
@@ -99,8 +101,10 @@ def main_plot(plane: Plane, run: Run) -> Plot:
             replace(ring, name="")
             for ring in plane.mistakes(np.where(plane.held_out, plane.target, own), at=newest, since=fitting)
         ]
-    titles = [say("The ensemble so far"), say("This member's sample: size is times drawn, hollow is out of bag")]
-    return plane.plot(PerStep(titles, making * 1), layers)
+    titles = [say("The ensemble so far"), say("This member's sample")]
+    plot = plane.plot(PerStep(titles, making * 1), layers)
+    legend = [key for key in plot.legend if key.mark != "hollow"]
+    return replace(plot, legend=[*legend, Key(say("not trained on"), MUTED, "hollow")])
 
 
 def importance_charts(data: Dataset, run: Run) -> list[Plot]:

@@ -47,7 +47,8 @@ def caption(data: Dataset, run: Run, moment: Moment) -> Caption:
 def _sample(data: Dataset, member: Member) -> Caption:
     rows = len(data.train)
     sentence = say(
-        "{rows} rows are drawn with replacement: some several times, and {out} never. Those are out of bag.",
+        "{rows} rows are drawn with replacement, and a point's area is its number of draws. The {out} hollow ones "
+        "were never drawn: they are out of bag.",
         rows=rows,
         out=member.left_out,
     )

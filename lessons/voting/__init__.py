@@ -90,13 +90,15 @@ LESSON = Lesson(
             later("Mistakes cancel"),
             later("Can a vote beat its best voter?"),
             later("They go wrong in different places, so the majority beats all three."),
-            {
-                "voter1": "naive-bayes",
-                "voter2": "decision-tree",
-                "voter3": "nearest",
-                "weights": "equal",
-                "n_samples": 1000,
-            },
+            {"dataset": "diagonal", "noise": 0.5, "test_size": 0.5, "seed": 2, "weights": "equal"}
+            | {"voter1": "decision-tree", "voter2": "nearest", "voter3": "perceptron"},
+        ),
+        Preset(
+            "experts",
+            later("Local experts"),
+            later("Can three simple voters share the plane out?"),
+            later("Weighted by place, they do better than by any other rule."),
+            {"noise": 0.2, "n_samples": 500, "voter2": "stump", "voter3": "naive-bayes"},
         ),
         Preset(
             "identical",
@@ -109,7 +111,7 @@ LESSON = Lesson(
             "bad-voter",
             later("One bad voter"),
             later("What does a straight line add on circles?"),
-            later("Weighing by skill leaves it almost no say."),
+            later("Weighing by skill leaves it no say."),
             {"dataset": "circles", "weights": "skill"},
         ),
         Preset(

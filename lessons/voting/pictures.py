@@ -88,12 +88,12 @@ def main_plot(plane: Plane, run: Run, steps: list[Stage], row: int, row_name: st
 
 def trust_plot(plane: Plane, run: Run) -> Plot:
     names = voter_names(run)
-    regions = plane.regions([run.trust / run.trust.max(axis=1, keepdims=True)], width=0)
+    regions = plane.regions([np.square(run.trust / run.trust.max(axis=1, keepdims=True))], width=0)
     winner, lead = regions.winner[0], regions.lead[0]  # type: ignore[index]
     judges = plane.points(color=MUTED, size=plane.size * run.validation)
     layers = [replace(regions, winner=VOTER_COLORS[winner].astype(np.uint8), lead=lead), judges]
     keys = [Key(name, int(color), "area") for name, color in zip(names, VOTER_COLORS, strict=False)]
-    return plane.plot(say("Who is trusted where, and the validation rows"), layers, legend=keys)
+    return plane.plot(say("Most trusted"), layers, legend=keys)
 
 
 def _tile_row(title: str, plane: Plane, run: Run, layers: list[Layer], since: Array, **panel: Prop) -> Plot:

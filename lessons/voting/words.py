@@ -104,7 +104,7 @@ def _tally(data: Dataset, run: Run, model: int, row: int, row_name: str) -> Form
     votes = run.ballots[:, row, run.model.classes_.searchsorted(winner)]
     weights = run.weights[model - len(run.voters), row]
     return Formula(
-        r"@row@, @name@: \quad \Sigma w v = @terms@ = @share@",
+        r"@row@ \to @name@: \quad \Sigma w v = @terms@ = @share@",
         row=row_name,
         name=shorten(data.classes[winner]),
         terms=" + ".join(
