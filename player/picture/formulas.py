@@ -14,7 +14,7 @@ from .lettering import Shape, beside, letters, overlaid, stacked
 
 # Lengths are in ems. Fraction bars and signs are centred AXIS above the baseline.
 AXIS, RULE, SCRIPT = 0.26, 0.055, 0.72
-RELATIONS, SIGNS, LARGE = set("=<>≤≥≠≈∝∼≡←→⇒⇐⇔↦⟶⟹∈∉⊂⊆∣:"), set("+−±×·⋅÷∘⊙∗/∪∩∧∨"), set("∑∏∫")
+RELATIONS, SIGNS, LARGE = set("=<>≤≥≠≈∝∼≡←→⇒⇐⇔↦⟶⟹∈∉⊂⊆∣"), set("+−±×·⋅÷∘⊙∗/∪∩∧∨"), set("∑∏∫")
 OPENING, CLOSING = set("([{⟨⌊⌈"), set(")]}⟩⌋⌉")
 BARS = set("¯―‾_")
 
@@ -144,7 +144,7 @@ def _room(sign: str, before: str) -> tuple[float, float]:
         return 0.22, 0.22
     if sign in LARGE or len(sign) > 1:
         return 0.1, 0.15
-    return (0, 0.17) if sign in (",", ";") else (0, 0)
+    return (0, 0.17) if sign in (",", ";", ":") else (0, 0)
 
 
 def _ems(length: str) -> float:
