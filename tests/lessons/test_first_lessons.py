@@ -49,7 +49,7 @@ def test_scores_by_step_are_scikit_learns_metrics():
 
 @pytest.mark.parametrize("query", [{"dataset": "moons", "degree": 3}, {"dataset": "iris", "multi_class": "ovr"}])
 def test_the_drawn_regions_are_the_models(query):
-    take, run, film = opened("logistic-regression", **query)
+    _, run, film = opened("logistic-regression", **query)
     regions = film.main[0].layers[0]
     assert np.mean(regions.winner[-1] == run.model.predict(run.scaler.transform(regions.grid.cells))) > 0.9995
 
