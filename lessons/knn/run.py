@@ -44,7 +44,8 @@ def record(data: Dataset, settings: Settings, tick: Tick) -> Run:
     model, plane = algorithm.fit(scaler.transform(data.X_train), data.y_train), Plane(data, units=scaler.scale)
 
     def in_parts(X: Array, start: float) -> Iterator[Array]:
-        size = max(WORK_BETWEEN_TICKS // model.rows.size, 20)
+        # On a plane, the search skips most rows, and the more queries it has at once the more it skips.
+        size = 10_000 if X.shape[1] <= 2 else max(WORK_BETWEEN_TICKS // model.rows.size, 20)
         for first in range(0, len(X), size):
             tick(start + first / len(X) / 2)
             yield scaler.transform(X[first : first + size])

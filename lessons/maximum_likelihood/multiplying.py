@@ -30,7 +30,7 @@ from ..kit import (
     span,
 )
 from .density import density_plot
-from .run import ROW_STEPS, Run
+from .run import MOST_STEPS, Run
 
 FLOAT = np.finfo(float)
 LIMITS = np.log([FLOAT.smallest_subnormal, FLOAT.max])
@@ -58,7 +58,7 @@ class Product:
 
 def film(data: Dataset, run: Run) -> Film:
     product = Product(run)
-    seen = product.with_loss(frames(len(run.x), ROW_STEPS) + 1).tolist()
+    seen = product.with_loss(frames(len(run.x), MOST_STEPS) + 1).tolist()
     return Film(
         [caption(product, rows) for rows in seen],
         main=[density_plot(data, run, [run.best], [0] * len(seen), seen)],

@@ -18,7 +18,7 @@ from ..kit import (
     thin,
 )
 
-ROW_STEPS = 80
+MOST_STEPS = 80
 # The part of the hill that is drawn, in standard deviations of the data.
 MEAN_REACH, STD_RANGE = 2.5, (0.25, 2.75)
 
@@ -51,9 +51,9 @@ def record(data: Dataset, settings: Settings, tick: Tick) -> Run:
     best = Coin.most_likely(x) if is_coin(data) else Gaussian.most_likely(x)
     if settings["method"] == "bayes":
         algorithm = updater(best, settings)
-        return Run(x, best, algorithm, thin(enumerate(algorithm.steps(x)), tick, len(x), ROW_STEPS))
+        return Run(x, best, algorithm, thin(enumerate(algorithm.steps(x)), tick, len(x), MOST_STEPS))
     climber = configure(MaximumLikelihood, settings, init=start(best, settings), tol=1e-5)
-    return Run(x, best, climber, thin(enumerate(climber.steps(x)), tick, climber.max_iter))
+    return Run(x, best, climber, thin(enumerate(climber.steps(x)), tick, climber.max_iter, MOST_STEPS))
 
 
 def start(best: Coin | Gaussian, settings: Settings) -> Coin | Gaussian:
