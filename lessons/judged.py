@@ -26,7 +26,8 @@ from .learners import LEARNERS, NEIGHBORS, learner_choice, task_of
 
 
 def learner_settings(data: Dataset, preferred: str) -> list[Setting]:
-    neighbors = replace(NEIGHBORS, folded=True, when=lambda settings: settings["learner"] == "knn")
+    few = min(NEIGHBORS.default, max(1, len(data.train) // 2))  # So that a tiny table opens on a run.
+    neighbors = replace(NEIGHBORS, default=few, folded=True, when=lambda settings: settings["learner"] == "knn")
     return [learner_choice(task_of(data), preferred), neighbors]
 
 

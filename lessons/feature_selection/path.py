@@ -31,7 +31,6 @@ from ..kit import (
     curve_chart,
     num,
     span,
-    superscript,
 )
 from .chapter import MOST_NAMED, Chapter, color_of, label, names, which_feature
 from .record import Path
@@ -101,13 +100,11 @@ def plot(data: Dataset, path: Path, which: int) -> Plot:
         layers.append(
             Points(Cs[~path.converged], low * 0.98 + high * 0.02, color=BAD, shape=6, name=say("not converged"))
         )
-    powers = range(-4, int(np.log10(Cs[-1]) + 5 + 1e-9) - 4)
-    ticks = [(10.0**power, f"10{superscript(power)}") for power in powers]
     return Plot(
         say("Weights for “{name}” against the rest", name=data.classes[path.classes[which]])
         if data.classes
         else say("Weights"),
-        Axis(say("C: larger means less penalty"), (Cs[0], beyond[1]), log=True, ticks=ticks),
+        Axis(say("C: larger means less penalty"), (Cs[0], beyond[1]), log=True),
         Axis(say("weight, per standard deviation"), (low, high)),
         layers,
     )

@@ -20,7 +20,8 @@ def twin(data: Dataset, _settings: Settings, run: Run) -> Twin:
     way, made = next(iter(run.ways.items()))
     arguments = {"algorithm": made.algorithm, "X": standardised(data)[data.train], "y": data.y_train}
     if way == "l1":
-        return Twin(say("L1 weights at the last C"), fitscope_weights, scikit_learn_weights, arguments)
+        remark = say("Where columns repeat each other, several sets of weights are equally good.")
+        return Twin(say("L1 weights at the last C"), fitscope_weights, scikit_learn_weights, arguments, remark)
     arguments["convert"] = as_scikit_learn
     if way == "backward":
         remark = say("With few features many rows are equally near, and learners may break such ties differently.")
@@ -40,9 +41,9 @@ def scikit_learn_weights(algorithm: Any, X: Array, y: Array) -> Array:
     if type(algorithm).__name__ == "LassoPath":
         return np.atleast_2d(Lasso(y.std() / (C * len(y)), tol=1e-10, max_iter=100_000).fit(X, y).coef_)
     # liblinear always penalises the intercept, but hardly at all if its column is a large constant.
-    column = 1 if algorithm.penalize_intercept else 100
+    column = 1 if algorithm.penalize_intercept else 10_000
     model = LogisticRegression(l1_ratio=1, C=C, solver="liblinear", intercept_scaling=column, random_state=0)
-    model.set_params(tol=1e-7, max_iter=10_000)
+    model.set_params(tol=1e-10, max_iter=1000)
     classes = np.unique(y)
     return np.array([model.fit(X, y == label).coef_[0] for label in classes[len(classes) == 2 :]])
 
