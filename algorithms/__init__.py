@@ -9,7 +9,7 @@ from .gradient_boosting import GradientBoostingClassifier, GradientBoostingRegre
 from .grid_search import GridSearchCV, validation_curve
 from .kmeans import KMeans, MiniBatchKMeans
 from .l1_path import L1Path, LassoPath
-from .likelihood import BayesianUpdate, MaximumLikelihood
+from .likelihood import BayesianCoin, BayesianMean, Beta, Coin, Gaussian, MaximumLikelihood
 from .linear_regression import LinearRegression
 from .logistic_regression import LogisticRegression
 from .naive_bayes import CategoricalNB, GaussianNB, NaiveBayes
@@ -29,12 +29,16 @@ __all__ = [
     "AdaBoostClassifier",
     "BaggingClassifier",
     "BaggingRegressor",
-    "BayesianUpdate",
+    "BayesianCoin",
+    "BayesianMean",
+    "Beta",
     "CategoricalNB",
+    "Coin",
     "DecisionTreeClassifier",
     "DecisionTreeRegressor",
     "DummyClassifier",
     "DummyRegressor",
+    "Gaussian",
     "GaussianNB",
     "GradientBoostingClassifier",
     "GradientBoostingRegressor",
