@@ -169,6 +169,7 @@ LESSON = Lesson(
     ],
     record=record,
     film=film,
+    poster=("", 0.55),
     source=[validation, splitters],
     twin=twin,
     predictor=lambda _data, _settings, run: predictor(run.final),

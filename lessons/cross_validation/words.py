@@ -52,6 +52,8 @@ def captions(data: Dataset, settings: Settings, run: Run) -> list[Caption]:
 def round_name(settings: Settings, run: Run, index: int) -> str:
     if run.best is not None:
         return described(LEARNERS[settings["learner"]], run.rounds[index].params)
+    if len(run.rounds) == 1:
+        return say("Holdout")
     if run.folds == 1:
         return say("Draw {number} of {count}", number=index + 1, count=len(run.rounds))
     repeat, fold = divmod(index, run.folds)

@@ -135,6 +135,7 @@ LESSON = Lesson(
     ],
     record=record,
     film=film,
+    poster=("", 0.95),
     source=[grid_search, validation],
     twin=twin,
     predictor=lambda _data, _settings, run: predictor(run.tuning.final),
@@ -150,7 +151,7 @@ LESSON = Lesson(
         ),
         later(
             "On the curves, a pale bar is the spread among the folds. When both curves are low the model underfits: "
-            "give it more freedom or better features. When training is"
+            "give it more freedom or better features. When training is "
             "high and held-out is far below, it overfits: add a penalty or more rows. A penalty gives up some "
             "training score to narrow that gap. Mind the direction: a larger penalty strength is a smaller C."
         ),

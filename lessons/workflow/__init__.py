@@ -1,6 +1,5 @@
 """/workflow: from a table to a model that there is reason to trust, and its predictions."""
 
-from dataclasses import replace
 from typing import Any
 
 from algorithms import baseline, grid_search, validation
@@ -40,12 +39,16 @@ def links(data: Dataset, settings: Settings, run: Run) -> list[tuple[str, str, S
     # Lessons have their own usual splits, and none of them may train on these test rows.
     held = {"test_size": 0.25 if len(data.test) else 0.0} if settings["test_size"] is None else {}
     judged = every | {"learner": run.winner.id, "n_splits": settings["n_splits"], "scaling": settings["scaling"]}
+    own_lesson = {} if data.classes else {"decision-tree": "regression-tree"}
     stages: list[tuple[str, str, Settings]] = [
         (say("Goal, data and preparing"), "data", {}),
         (say("Explore: principal components"), "pca", {}),
         (say("Explore: choosing features"), "feature-selection", {}),
         (say("Baseline and compare: cross-validation"), "cross-validation", judged),
-        *((say("Compare: {learner}", learner=say(LEARNERS[each.id].title)), each.id, every) for each in run.entrants),
+        *(
+            (say("Compare: {learner}", learner=say(LEARNERS[each.id].title)), own_lesson.get(each.id, each.id), every)
+            for each in run.entrants
+        ),
         (say("Tune: grid search"), "grid-search", judged),
         (say("Test: metrics"), "metrics", every | {"learner": run.winner.id}),
     ]
@@ -64,7 +67,7 @@ LESSON = Lesson(
     title=later("The whole workflow"),
     question=later("How do you get from a table to a model you can trust?"),
     data=DataUse(Needs("either", features=0), "wine"),
-    settings=[FOLDS, replace(SCALING, folded=False)],
+    settings=[FOLDS, SCALING],
     more_settings=more_settings,
     presets=[
         Preset(
@@ -98,6 +101,7 @@ LESSON = Lesson(
     ],
     record=record,
     film=film,
+    poster=("another-winner", 1.0),
     source=[validation, grid_search, baseline],
     twin=twin,
     links=links,
