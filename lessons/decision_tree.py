@@ -70,7 +70,7 @@ PRESETS = [
         "pre-pruning",
         later("Pre-pruning"),
         later("Is each split worth it? (Zhou Zhihua)"),
-        later("The root's lifts validation accuracy from 42.9% to 71.4%. No other helps."),
+        later("Only the first. It lifts validation accuracy from 42.9% to 71.4%."),
         ZHOU_PRUNING | {"pruning": "pre"},
     ),
     Preset(
@@ -161,6 +161,7 @@ LESSON = Lesson(
     ],
     more_settings=tie_setting,
     presets=PRESETS,
+    poster=("diagonal", 1.0),
     record=partial(record, DecisionTreeClassifier),
     film=lambda data, settings, run: TreeFilm(data, settings, run).film(),
     source=SOURCE,

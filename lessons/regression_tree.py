@@ -122,6 +122,7 @@ LESSON = Lesson(
     ],
     record=partial(record, DecisionTreeRegressor),
     film=film,
+    poster=("curve", 1.0),
     source=SOURCE,
     twin=twin,
     predictor=lambda _data, _settings, run: run.model.predict,

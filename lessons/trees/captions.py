@@ -181,7 +181,7 @@ class Narrator:
         assert step.verdict
         _, as_leaf, as_split, cut = step.verdict
         if step.phase == "validate":
-            title, options = say("Is the split worth it? {node}"), [say("Split"), say("Stop")]
+            title, options = say("Try the split at {node}"), [say("Split"), say("Stop")]
             sentence = (
                 say("The validation rows do no better with the split, so it is refused.")
                 if cut

@@ -12,8 +12,8 @@ from datasets import Dataset
 from locales import say
 from player import (
     ACCENT,
+    FAINT,
     GOOD,
-    MUTED,
     TEST,
     TRAIN,
     Choose,
@@ -153,7 +153,7 @@ class TreeFilm:
             return []
         if not self.run.pruned_by_test_rows:
             return [say("{count} of the training rows are set aside to prune by.", count=len(self.run.validation))]
-        return [say("The test rows decide the pruning, as in the book, so their score is not an independent one.")]
+        return [say("The test rows decide the pruning, so their score is not an independent one.")]
 
     def _diagram(self) -> Plot:
         layers: list[Layer] = []
@@ -179,7 +179,7 @@ class TreeFilm:
         partition, at = Partition(named, plane, run.growth), run.growth.at
         predicted = run.predicted[:, plane.rows]
         if plane.flat and not data.classes:
-            model = [partition.rectangles(fill=0), partition.lines(color=MUTED, width=0.6)]
+            model = [partition.rectangles(fill=0), partition.lines(color=FAINT, width=1)]
             above = [partition.staircase(name=say("tree"))]
         else:
             model, above = [partition.rectangles(), partition.lines()], []

@@ -73,9 +73,11 @@ class Searches:
         template = say("Candidates at {node}: {impurity}")
         impurities = {node: f"{sums.symbol}(D) = {sums.figure(self.named.tree.impurity[node])}" for node in contests}
         titles = [template.format(node=self.named.place(node, 1), impurity=text) for node, text in impurities.items()]
+        rounding = say("Figures are rounded only for show, so a last digit may not add up.")
         notes = [
             say("The best {shown} of {count}.", shown=len(c.options), count=c.n_options)
-            * (len(c.options) < c.n_options)
+            if len(c.options) < c.n_options
+            else rounding
             for c in contests.values()
         ]
         winners = self._each([contest.winner for contest in contests.values()], 0)
