@@ -89,7 +89,11 @@ def tile(plane: Plane, layer: Layer, slot: int, since: Prop = 0) -> list[Layer]:
     low, high = plane.grid.y
     # A raster reaches half a cell past its grid, which is far when it has only two rows.
     margins = Rects(slot - 0.5, [2 * low - high, high], slot + 0.5, [low, 2 * high - low], color=PAPER)
-    return [replace(layer, **look), margins, Rects(left, low, right, high, fill=0, width=1, color=MUTED)]
+    return [
+        replace(layer, **look),
+        *[margins] * plane.flat,
+        Rects(left, low, right, high, fill=0, width=1, color=MUTED),
+    ]
 
 
 def member_strip(
