@@ -111,3 +111,19 @@ def quadratic(coef0: float) -> FeatureMap:
         return np.column_stack([products, np.sqrt(2 * coef0) * X, np.full(len(X), coef0)]) if coef0 else products
 
     return FeatureMap(lift, Kernel("poly", degree=2, coef0=coef0))
+
+
+def gaussian(gamma: float, powers: int) -> FeatureMap:
+    """The start of the RBF kernel's map, which never ends: its dot products approach k as `powers` grows.
+
+    By Taylor's series, one feature has the coordinates exp(−γx²) √((2γ)ⁿ / n!) xⁿ. Several have all their products.
+    """
+
+    def lift(X: Array) -> Array:
+        lifted = np.ones((len(X), 1))
+        for x in X.T:
+            factors = np.column_stack([np.exp(-gamma * x**2), np.outer(x, np.sqrt(2 * gamma / np.arange(1, powers)))])
+            lifted = (lifted[:, :, None] * factors.cumprod(axis=1)[:, None]).reshape(len(X), -1)
+        return lifted
+
+    return FeatureMap(lift, Kernel("rbf", gamma))

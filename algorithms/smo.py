@@ -12,6 +12,7 @@ and Lin (2005), as in LIBSVM.
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from math import isclose
 from typing import NamedTuple
 
 import numpy as np
@@ -24,12 +25,13 @@ FLAT = 1e-12  # stands in for a curvature that is not positive, so that the step
 
 
 class PairUpdate(NamedTuple):
-    """How two multipliers moved. Each field but the last holds a value for either row."""
+    """How two multipliers moved. The first four fields hold a value for either row, i and then j."""
 
     rows: tuple[int, int]
     before: tuple[float, float]
     unclipped: tuple[float, float]  # where D is highest along the line that keeps Σ αᵢ yᵢ = 0
     after: tuple[float, float]
+    disagreement: float  # Eᵢ − Eⱼ, where E = f(x) − y
     curvature: float  # η = k(a, a) + k(b, b) − 2 k(a, b), which is ‖φ(a) − φ(b)‖² for a true kernel
 
 
@@ -104,12 +106,12 @@ def smo(X: Array, rows: Array, y: Array, kernel: Kernel, C: float) -> Iterator[t
         eta = np.maximum(curvature, FLAT)
         j = int((disagreement / np.sqrt(eta)).argmax())
 
-        # Hand over the best amount, clipped so that both stay in their box. Clipping lands on the edge exactly.
+        # Hand over the best amount, clipped so that both stay in their box. Rounding must leave no trace of α.
         best = float(disagreement[j] / eta[j])
         old_i, old_j, floor, ceiling = beta.item(i), beta.item(j), lowest.item(i), highest.item(j)
         amount = min(best, old_i - floor, ceiling - old_j)
-        new_i = floor if amount == old_i - floor else old_i - amount
-        new_j = ceiling if amount == ceiling - old_j else old_j + amount
+        new_i = floor if isclose(amount, old_i - floor, rel_tol=1e-12) else old_i - amount
+        new_j = ceiling if isclose(amount, ceiling - old_j, rel_tol=1e-12) else old_j + amount
 
         beta = beta.copy()
         for row, new in (i, new_i), (j, new_j):
@@ -123,6 +125,7 @@ def smo(X: Array, rows: Array, y: Array, kernel: Kernel, C: float) -> Iterator[t
             before=(abs(old_i), abs(old_j)),
             unclipped=(y.item(i) * (old_i - best), y.item(j) * (old_j + best)),
             after=(abs(new_i), abs(new_j)),
+            disagreement=disagreement.item(j),
             curvature=curvature.item(j),
         )
 

@@ -56,6 +56,7 @@ def test_every_step_is_feasible_and_climbs_the_dual(seed, C):
     for before, step in pairwise(steps):
         (old,), (new,), update = before.model.machines, step.model.machines, step.update
         assert 0 <= (new.y * new.beta).min() <= new.alpha.max() <= C
+        assert not ((new.alpha % C > 0) & (np.minimum(new.alpha, C - new.alpha) < 1e-14)).any()
         assert new.beta.sum() == pytest.approx(0, abs=1e-9)
         assert old.dual - 1e-12 <= new.dual <= new.primal + 1e-9
         assert set(new.rows[new.beta != old.beta]) <= set(update.rows)
