@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable
+from functools import partial
 from time import process_time
 
 import numpy as np
@@ -13,6 +14,7 @@ from threadpoolctl import threadpool_limits
 from algorithms.base import Array
 from algorithms.perceptron import Perceptron
 from algorithms.svm import SVC
+from lessons.separating import running_scores
 
 FRAMES = 300
 SAMPLES = 8  # scikit-learn is timed on this many evenly spread frames, and scaled up to all of them
@@ -37,14 +39,7 @@ def svm_ratio(X: Array, y: Array, kernel: str, surfaces: bool) -> float:
     def ours() -> None:
         models = [step.model for n, step in enumerate(SVC(kernel=kernel).steps(X, y)) if n in kept]
         if surfaces:
-            beta, surface = np.zeros(len(X)), np.zeros(GRID.shape[:2])
-            for model in models:
-                (machine,) = model.machines
-                moved = np.flatnonzero(machine.beta != beta)
-                surface = surface + model.kernel.weighted_sum_on_grid(
-                    X[machine.rows[moved]], (machine.beta - beta)[moved], GRID
-                )
-                beta = machine.beta
+            list(running_scores(models, partial(models[0].kernel.weighted_sum_on_grid, grid=GRID)))
 
     def theirs() -> None:
         for n in spread(updates, SAMPLES):

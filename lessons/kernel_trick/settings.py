@@ -1,0 +1,111 @@
+"""The kernel lesson's settings, presets and tables."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from datasets import Builtin, Dataset, Message
+from locales import later
+
+from ..kit import (
+    Choice,
+    Number,
+    Picks,
+    Preset,
+    Setting,
+    Settings,
+    ladder,
+)
+from ..svm.settings import MOST_UPDATES, PRICE
+
+SETTINGS = [
+    Choice(
+        "lift",
+        later("Lift"),
+        later("The map φ into more dimensions."),
+        "paraboloid",
+        {
+            "paraboloid": later("Bowl: x₁² + x₂²"),
+            "saddle": later("Saddle: x₁·x₂"),
+            "cone": later("Cone: (a·b)²"),
+            "quadratic": later("Full degree 2: (a·b + c)²"),
+            "rbf": later("RBF: bumps"),
+        },
+    ),
+    Number(
+        "gamma",
+        later("γ"),
+        later("Larger makes the bumps narrower."),
+        1.0,
+        ladder(0.03, 10, (1, 2, 3, 5)),
+        when=lambda settings: settings["lift"] == "rbf",
+    ),
+    Number(
+        "coef0",
+        later("Constant"),
+        later("c: the weight of the plain features."),
+        1.0,
+        ladder(0.1, 10),
+        when=lambda settings: settings["lift"] == "quadratic",
+    ),
+    replace(PRICE, default=10.0, stops=ladder(0.01, 1000), names=None),
+    Picks("pair", later("Rows a and b"), later("Click the flat plot, or type 3,8."), (), view=True),
+    MOST_UPDATES,
+]
+
+
+def class_choice(data: Dataset, _settings: Settings) -> list[Setting]:
+    options = {str(code): name for code, name in enumerate(data.classes)}
+    choice = Choice(
+        "positive", later("Class to cut out"), later("Against all the others."), "1", options, verbatim=True
+    )
+    return [choice] * (len(options) > 2)
+
+
+def _doses(n_samples: int, noise: float, seed: int) -> pd.DataFrame:
+    """Only a middling dose works."""
+    rng, band = np.random.default_rng(seed), np.resize([-1, 0, 1, 0], n_samples)
+    dose = 50 + 32 * band + rng.uniform(-12, 12, n_samples) + rng.normal(0, 12 * noise, n_samples)
+    return pd.DataFrame({"x": dose, "class": np.where(band, "A", "B")})
+
+
+TABLES = {"middle": Builtin(Message("A class in the middle"), _doses, "classes", "class", ("x",), generated=True)}
+
+PRESETS = [
+    Preset(
+        "line",
+        later("One into two"),
+        later("Can one cut free the middle of a line?"),
+        later("On a parabola it can: one line above is two thresholds below."),
+        {"dataset": "middle", "n_samples": 50},
+    ),
+    Preset(
+        "xor",
+        later("XOR"),
+        later("What do opposite corners share?"),
+        later("The sign of x₁·x₂: one class rises and the other sinks."),
+        {"dataset": "xor", "noise": 0.05, "lift": "saddle"},
+    ),
+    Preset(
+        "wrong-lift",
+        later("The wrong lift"),
+        later("Does any extra axis help?"),
+        later("No: the bowl lifts all four corners of XOR alike, and no plane parts them."),
+        {"dataset": "xor", "noise": 0.05, "C": 1.0},
+    ),
+    Preset(
+        "quadratic",
+        later("Full degree 2"),
+        later("Must we guess the right lift?"),
+        later("This map holds both bowl and saddle. For XOR the SVM weighs x₁x₂ most."),
+        {"dataset": "xor", "noise": 0.05, "lift": "quadratic"},
+    ),
+    Preset(
+        "bumps",
+        later("Bumps"),
+        later("What does the RBF kernel build?"),
+        later("A hill or a hollow on each support vector. The boundary is the shoreline."),
+        {"dataset": "moons", "noise": 0.1, "lift": "rbf", "gamma": 3.0},
+    ),
+]

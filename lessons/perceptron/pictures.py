@@ -1,0 +1,156 @@
+"""The turning line, and the neuron that it stands for."""
+
+from typing import Any
+
+import numpy as np
+
+from algorithms.base import Array
+from datasets import Dataset
+from locales import say
+from player import (
+    ACCENT,
+    BAD,
+    FAINT,
+    GOOD,
+    INK,
+    MUTED,
+    Axis,
+    Field,
+    Key,
+    Labels,
+    Layer,
+    Line,
+    PerStep,
+    Plot,
+    Points,
+    Rects,
+    Segments,
+)
+
+from ..kit import (
+    Plane,
+    num,
+    rounded,
+    shorten,
+)
+from ..separating import level_lines
+from .run import Run
+
+MOST_INPUTS = 4
+
+
+def line_plot(data: Dataset, run: Run) -> Plot:
+    origin = run.scaler.offset[list(data.plotted[:2])]
+    plotted = data.X[:, data.plotted[:2]]
+    near = len(origin) == 2 and (np.abs(plotted - origin).min(axis=0) <= np.ptp(plotted, axis=0)).all()
+    plane = Plane(data, units=run.scaler.scale, include=origin if near else (), size=80)
+    X, cells = run.scaler.transform(plane.X), np.asfortranarray(run.scaler.transform(plane.cells))
+    models, one = [step.model for step in run.steps], len(run.model.weights) == 1
+    predicted = np.array([model.predict(X) for model in models], dtype=np.uint8)
+    hover = [Field(say("predicted"), PerStep(predicted), data.classes)]
+    if len(X) <= 1000:
+        sums = run.after[:, :-1] @ X.T + run.after[:, -1:]
+        hover.append(Field("w·x + b", rounded(sums, sums)))
+
+    # One neuron says yes or no and nothing between, so its two sides are flat.
+    scores = (
+        0.4 * np.sign(cells @ model.coef_[0] + model.intercept_) if one else _shares(model.class_scores(cells))
+        for model in models
+    )
+    last = len(models) - 1
+    rows = np.array([-1 if step.row is None else data.train[step.row] for step in run.steps])
+    now, before = (map(PerStep, level_lines(plane, run.scaler, weights)) for weights in (run.after, run.before))
+    layers: list[Layer] = [
+        plane.regions(scores, classes=run.model.classes_, width=0 if one else 1),
+        Segments(*before, name=say("before"), color=MUTED, dash=True, width=1.5, until=last),
+        Segments(*now, color=INK if one else PerStep(run.subjects), width=2.5, until=None if one else last),
+        *plane.mistakes(predicted),
+        plane.points(hover),
+        plane.rings(rows[:, None] == plane.rows, say("corrected row"), ACCENT),
+    ]
+    if len(run.others):
+        lines = level_lines(plane, run.scaler, run.others)
+        layers.insert(1, Segments(*lines, name=say("other orders"), color=GOOD, width=1.5, since=last))
+    note = ""
+    if not plane.flat:
+        anchor = origin if near else np.mean([plane.grid.x, plane.grid.y], axis=1)
+        arrows, shrink = _arrows(plane, run, anchor, until=None if one else last)
+        layers += arrows
+        note = say("Arrows that would not fit are shrunk, all three alike.") if shrink.min() < 1 else ""
+    return plane.plot(say("The line"), layers, note=note)
+
+
+def _shares(scores: Array) -> Array:
+    return scores / (np.abs(scores).max() or 1)
+
+
+def _arrows(plane: Plane, run: Run, anchor: Array, until: int | None) -> tuple[list[Layer], Array]:
+    """The old w, the push η y x set at its tip, and their sum; and how far each step shrinks them to fit."""
+    old, new = (weights[:, plane.axes] * run.scaler.scale[plane.axes] for weights in (run.before, run.after))
+    ends = np.array([plane.grid.x, plane.grid.y]).T - anchor
+    shrink = 1 / np.maximum(1, 1.15 * (np.array([old, new]) / ends[:, None, None]).max(axis=(0, 1, 3)))
+    (x0, y0), (x1, y1) = (map(PerStep, (anchor + shrink[:, None] * tips).T) for tips in (old, new))
+    x, y = anchor
+    pushing: dict[str, Any] = {"arrow": True, "since": 1, "until": len(old) - 1}
+    return [
+        Segments(x, y, x0, y0, color=MUTED, width=1.5, **pushing),
+        Segments(x0, y0, x1, y1, name="η·y·x", color=ACCENT, width=2.5, **pushing),
+        Segments(x, y, x1, y1, width=3, arrow=True, until=until),
+        Labels(x1, y1, "w", size=15, bold=True, shift=(10, -8), until=until),
+    ], shrink
+
+
+def neuron_plot(data: Dataset, run: Run) -> Plot:
+    features = list(dict.fromkeys([*data.plotted, *range(len(data.features))]))[:MOST_INPUTS]
+    shown, names = [*features, -1], [shorten(data.features[j], 14) for j in features] + [say("bias")]
+    heights = np.linspace(0.84, 0.14, len(shown))
+    weights, fed = run.after[:, shown], run.pushes != 0
+    sums = [(weights * run.inputs).sum(axis=1) for weights in (run.before, run.after)]
+
+    def change(old: float, new: float, moved: bool) -> str:
+        return f"{num(old, 2)} → {num(new, 2)}" if moved else num(new, 2)
+
+    values = [[num(x, 2) if on else "" for x in row[features]] + ["1"] for row, on in zip(run.inputs, fed, strict=True)]
+    on_wires = [
+        [change(*pair, on) for pair in zip(old, new, strict=True)]
+        for old, new, on in zip(run.before[:, shown], weights, fed, strict=True)
+    ]
+    totals = [change(old, new, on) if on else "" for old, new, on in zip(*sums, fed, strict=True)]
+    signs = np.where(np.array(sums) > 0, 1, -1)
+    answers = [change(old, new, on) if on else "" for old, new, on in zip(*signs, fed, strict=True)]
+    widths = PerStep(0.7 + 8 * np.abs(weights) / (np.abs(weights).max() or 1))
+    x, y = np.array([0.13] * len(shown) + [0.6, 0.86]), np.append(heights, [0.49, 0.49])
+    above_wires = heights + 0.36 * (0.49 - heights) + np.where(heights > 0.48, 0.045, -0.045)
+    sizes = np.array([42] * len(shown) + [52, 52])
+    layers = [
+        Segments(0.13, heights, 0.6, 0.49, width=widths, color=PerStep(np.where(weights < 0, BAD, GOOD))),
+        Segments(0.6, 0.49, 1, 0.49, width=2, arrow=True, color=MUTED),
+        Points(x, y, size=sizes, color=FAINT, outlined=True),
+        Labels(0.13, heights, PerStep(values), halo=False),
+        Labels(0.13, heights, names, shift=(0, -32), color=MUTED),
+        Labels(0.3, above_wires, PerStep(on_wires), align="left", bold=True, size=13),
+        Labels(0.6, 0.49, "Σ", size=22, halo=False),
+        Line([0.825, 0.86, 0.86, 0.895], [0.46, 0.46, 0.52, 0.52]),
+        Labels([0.6, 0.86], 0.49, ["w·x + b", say("sign")], shift=(0, -40), color=MUTED),
+        Labels([0.6, 0.86], 0.49, PerStep(list(zip(totals, answers, strict=True))), shift=(0, 42), bold=True, size=13),
+    ]
+    titles = [say("The neuron: +1 means “{name}”", name=shorten(data.classes[code])) for code in run.subjects]
+    note = say("Linear and logistic regression are this neuron too, with no step or a soft one.")
+    if len(features) < len(data.features):
+        note = say("{shown} of {count} inputs are drawn.", shown=len(features), count=len(data.features))
+    axis = Axis("", (0, 1), hidden=True)
+    legend = [Key(say("positive weight"), GOOD, "line"), Key(say("negative weight"), BAD, "line")]
+    return Plot(PerStep(titles), axis, axis, layers, note=note, legend=legend)
+
+
+def passes_chart(run: Run) -> Plot:
+    passes, counts = np.arange(1.0, len(run.mistakes) + 1), np.array(run.mistakes)
+    colors = PerStep(np.where(passes == [[step.epoch] for step in run.steps], ACCENT, MUTED))
+    hover = [Field(say("pass"), passes), Field(say("mistakes"), counts)]
+    return Plot(
+        say("Mistakes in each pass"),
+        Axis(say("pass"), (0.4, len(passes) + 0.6), whole=True),
+        Axis(say("mistakes"), (0, 1.1 * counts.max()), whole=True),
+        [Rects(passes - 0.4, 0, passes + 0.4, counts, color=colors, hover=hover)],
+        gridlines=True,
+    )

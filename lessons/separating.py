@@ -1,0 +1,91 @@
+"""What the lessons on separating lines share: the perceptron, the SVM and the kernel trick."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
+
+import numpy as np
+
+from algorithms.base import Array
+from algorithms.smo import Machine
+from algorithms.svm import SVCModel
+from datasets import Builtin, Dataset, Message, Scaler
+from locales import say
+from player import (
+    Scores,
+)
+
+from .kit import (
+    Plane,
+    Problem,
+    shorten,
+    weighted_sum,
+)
+
+Item = TypeVar("Item")
+
+# Li Hang, Statistical Learning Methods, examples 2.1, 7.1 and 7.2.
+THREE_POINTS = Builtin.from_rows(
+    Message("Three points (Li Hang)"), ["x1", "x2", "y"], [(3, 3, 1), (4, 3, 1), (1, 1, -1)], features=("x1", "x2")
+)
+AS_IN_THE_BOOK = {"dataset": "three_points", "scaling": "none", "test_size": 0.0}
+
+
+def require_two_classes(y_train: Array) -> None:
+    if np.ptp(y_train) == 0:
+        raise Problem(say("The training rows are all of one class, so there is nothing to separate. Add another."))
+
+
+def within_range(steps: Iterable[Item]) -> Iterator[Item]:
+    """The steps of an algorithm whose settings are sound, so that all it can refuse is the size of the numbers."""
+    try:
+        yield from steps
+    except ValueError as error:
+        raise Problem(say("These numbers are too large or too small to multiply. Turn scaling on.")) from error
+
+
+def accuracy(data: Dataset, right: Iterable[Array]) -> Scores:
+    """From which rows of `data.X` each step gets right. `film` names the scores."""
+    parts = [rows for rows in (data.train, data.test) if len(rows)]
+    return Scores("", *np.array([[step[rows].mean() for rows in parts] for step in right]).T)
+
+
+def running_scores(models: Iterable[SVCModel], weighted_sum: Callable[[Array, Array], Array]) -> Iterator[Array]:
+    """f(x) of each model's last machine, paying only for the multipliers that moved since the model before.
+
+    `weighted_sum(centres, weights)` is Σ weight · k(centre, x) at the places of interest.
+    """
+    before: Machine | None = None
+    for model in models:
+        machine = model.machines[-1]
+        if before is None or before.rows is not machine.rows:
+            change, total = machine.beta, np.zeros(())
+        else:
+            change = machine.beta - before.beta
+        moved = np.flatnonzero(change)
+        total, before = total + weighted_sum(model.X[machine.rows[moved]], change[moved]), machine
+        yield total + machine.bias
+
+
+def level_lines(plane: Plane, scaler: Scaler, weights: Array, level: float = 0) -> Array:
+    """Where w·x + b = level on the plot, for each row (w…, b): x0, y0, x1, y1 of a line from beyond edge to edge."""
+    ends = np.array([plane.grid.x, plane.grid.y])
+    centre, half = ends.mean(axis=1), np.ptp(ends, axis=1) / 2
+    probes = scaler.transform(plane.lift(centre + np.vstack([[0, 0], np.diag(half)])))
+    height, slope = weights[:, :-1] @ probes[0] + weights[:, -1], weights[:, :-1] @ (probes[1:] - probes[0]).T
+    steepness = np.hypot(*slope.T)
+    steepness[steepness == 0] = np.nan  # With w = 0 there is no line.
+    normal = slope / steepness[:, None]
+    foot = normal * (np.clip(level - height, -3 * steepness, 3 * steepness) / steepness)[:, None]
+    along = 2 * normal[:, ::-1] * [1, -1]
+    return np.hstack([centre + half * (foot - along), centre + half * (foot + along)]).T
+
+
+def equation(data: Dataset, scaler: Scaler, weights: Array) -> str:
+    """w·x + b in the data's own units and names, from (w…, b) on scaled features."""
+    w = weights[:-1] / scaler.scale
+    text = weighted_sum([weights[-1] - w @ scaler.offset, *w[:8]], ["", *map(shorten, data.features)])
+    return text + " + …" * (len(w) > 8)
+
+
+def fitscope_decisions(algorithm: Any, X: Array, y: Array) -> Array:
+    return algorithm.fit(X, y).decision_function(X)
