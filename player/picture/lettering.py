@@ -140,7 +140,10 @@ def _glyph(character: str, face: str) -> Shape:
         vertices, codes = font.get_path()
     vertices = vertices.reshape(-1, 2) * np.array([1, -1]) / EM
     heights = vertices[codes != Path.CLOSEPOLY, 1] if len(codes) else np.zeros(1)
-    return Shape(advance / EM, -heights.min(), heights.max(), vertices, codes.astype(np.uint8))
+    shape = Shape(advance / EM, -heights.min(), heights.max(), vertices, codes.astype(np.uint8))
+    if face == "bold" and font is not _font(*FACES[face]):  # The fallbacks have one weight, so they strike twice.
+        return replace(overlaid([shape, shape.moved(0.03)]), width=shape.width)
+    return shape
 
 
 @cache

@@ -15,7 +15,7 @@ from .plot import paint_plot
 from .prose import paint_note, paint_table
 from .scene import paint_scene
 
-TITLE, SMALL = 15, 12.45
+TITLE, SMALL, HEAD = 15, 12.45, 25.5
 BODIES: dict[type, Callable[[Pen, Any, Box, int], None]] = {
     Plot: paint_plot,
     Scene: paint_scene,
@@ -41,7 +41,7 @@ def _paint_head(pen: Pen, title: str, keys: list[Key], box: Box) -> float:
     top = box.top
     with pen.within(box):
         for line in lines:
-            left, height = box.left, 18 if line[0] else max(heading.height, 25.5 * (len(lines) == 1))
+            left, height = box.left, 18 if line[0] else max(heading.height, HEAD * (len(lines) == 1))
             for index in line:
                 if index:
                     _paint_key(pen, keys[index - 1], left, top + height / 2)

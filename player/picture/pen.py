@@ -144,13 +144,13 @@ class Pen:
             style, outline, Affine2D().scale(radius, -radius), Path(spots), self._to_device, face
         )
 
-    def facets(self, paths: Sequence[Path], faces: Array, edges: Array, widths: Array, smooth: Array) -> None:
+    def facets(self, paths: Sequence[Path], faces: Array, edges: Array, widths: Array) -> None:
         """Many paths in order, each with its own RGBA colours from 0 to 1."""
         style = self._style(INK, 1, 0)
         style.set_capstyle("round")
         self._renderer.draw_path_collection(
             style, self._to_device, paths, np.empty((0, 3, 3)), np.zeros((1, 2)), IdentityTransform(),
-            faces, edges, widths * self.ratio, [(0, None)], smooth, [None], "screen", hatchcolors=np.empty((0, 4)),
+            faces, edges, widths * self.ratio, [(0, None)], [True], [None], "screen", hatchcolors=np.empty((0, 4)),
         )  # fmt: skip
 
     def stretch(self, rgba: Array, box: Box, smooth: bool = True) -> None:

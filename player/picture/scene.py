@@ -18,6 +18,7 @@ from .pen import OUTLINES, Box, Pen, pieces
 CENTRE = np.array([0, 0, -0.15])
 FIELD_OF_VIEW = np.pi / 4
 LIFT = 0.05  # What lies on a sheet is brought this much nearer, so that the sheet does not cut it up.
+SEAM = 0.25  # Device pixels of edge that close the pale line between two smoothed tiles.
 SYMBOLS = (0, 3, 2, 5, 6)  # The palette's shapes that Plotly's 3-D markers have.
 CLEAR = (0, 0, 0, 0)
 
@@ -28,7 +29,6 @@ class Facet(NamedTuple):
     face: Any
     edge: Any = CLEAR
     width: float = 0
-    smooth: bool = True
 
 
 @dataclass(frozen=True)
@@ -109,9 +109,8 @@ def _tiles(pen: Pen, items: Items, camera: Camera) -> Iterator[Facet]:
         colors = ramp(tiles[..., 2].mean(axis=1), tiles[..., 2].min(), tiles[..., 2].max(), sheet.color)
     faces = np.column_stack([pen.rgb[colors] / 255, np.full(len(tiles), sheet.opacity)])
     corners, depths = camera.see(tiles)
-    # Smoothed edges would show as seams between the tiles.
     for depth, outline, face in zip(depths.mean(axis=1).tolist(), corners, faces.tolist(), strict=True):
-        yield Facet(depth, Path(outline), face, smooth=False)
+        yield Facet(depth, Path(outline), face, face, SEAM * sheet.opacity**2 / pen.ratio)
 
 
 def _ticks(axis: Any) -> list[tuple[float, str]]:

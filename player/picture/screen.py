@@ -11,7 +11,7 @@ from ..film import Caption, Film, Panel
 from ..palette import ACCENT, FAINT, INK, MUTED
 from ..stills import at_step
 from .lettering import Shape, beside, flowed, length, stacked, text, wrapped
-from .panels import SMALL, paint_panel
+from .panels import HEAD, SMALL, paint_panel
 from .pen import Box, Pen, pieces
 from .prose import WASH, fitted
 
@@ -31,7 +31,9 @@ class Narration:
     def of(cls, caption: Caption, room: float) -> "Narration":
         title = wrapped(caption.title, room, SENTENCE, "bold")
         sentence = [Shape(0, line.height) for line in title[:-1]]
-        sentence += wrapped(caption.sentence, room, SENTENCE, indent=title[-1].width + 6)
+        first, *others = caption.sentence.split("\n")
+        sentence += wrapped(first, room, SENTENCE, indent=title[-1].width + 6)
+        sentence += [line for other in others for line in wrapped(other, room, SENTENCE)]
         formulas = [fitted(formula, room, SENTENCE) for formula in caption.formulas]
         lines = flowed([formula.width for formula in formulas], room, 27)
         return cls(
@@ -50,11 +52,14 @@ class Screen:
         self.narrations = {step: Narration.of(film.captions[step], room) for step in steps}
         self.about = stacked(wrapped(" ".join(film.about).strip(), STAGE.width, SMALL) if film.about else [])
         tallest = max(CODE_LINE * len(film.pseudocode), *(said.words.height for said in self.narrations.values()))
-        self.height = STAGE.bottom + TIMELINE + tallest + 6 + self.about.height + STAGE.top
+        self.bottom = STAGE.bottom + TIMELINE + tallest + 6 + self.about.height
+        # A film of one step is a page to read rather than a stage to watch, so all of it is drawn.
+        self.more = list(_below(shown(film.more, 0), self.bottom + GAP)) if len(film.captions) == 1 else []
+        self.height = max([self.bottom, *(box.bottom for _, box in self.more)]) + STAGE.top
 
     def picture(self, step: int) -> Image.Image:
         pen = Pen(STAGE.right + STAGE.left, self.height, self.theme, self.ratio)
-        for panel, box in self._places(step):
+        for panel, box in self._places(step) + self.more:
             paint_panel(pen, panel, box, step)
         self._timeline(pen, step)
         top, said = STAGE.bottom + TIMELINE, self.narrations[step]
@@ -62,7 +67,7 @@ class Screen:
         with pen.within(Box(STAGE.left - 2, top, STAGE.width - self.code_width + 4, self.height)):
             pen.write(said.words, STAGE.left, top)
         self._pseudocode(pen, step, top)
-        pen.write(self.about, STAGE.left, self.height - STAGE.top, MUTED, down=1)
+        pen.write(self.about, STAGE.left, self.bottom, MUTED, down=1)
         return pen.image()
 
     def _places(self, step: int) -> list[tuple[Panel, Box]]:
@@ -101,3 +106,13 @@ def _tiled(panels: Sequence[Panel], box: Box, columns: int) -> Iterator[tuple[Pa
         across, down = (box.width + 15) / columns, (box.height + 4.5) / math.ceil(len(panels) / columns)
         row, column = divmod(index, columns)
         yield panel, Box(box.left + column * across, box.top + row * down, across - 15, down - 4.5)
+
+
+def _below(panels: Sequence[Panel], top: float) -> Iterator[tuple[Panel, Box]]:
+    twelfth = (STAGE.width + GAP) / 12
+    for line in flowed([panel.width for panel in panels], 12):
+        left, height = STAGE.left, max(panels[index].height for index in line) + HEAD
+        for index in line:
+            yield panels[index], Box(left, top, panels[index].width * twelfth - GAP, height)
+            left += panels[index].width * twelfth
+        top += height + GAP

@@ -18,7 +18,8 @@ from datasets import Table
 from lessons.catalogue import LESSONS
 from lessons.kit import curve_chart, num
 from lessons.studio import exports
-from lessons.studio.filming import film_of
+from lessons.studio.filming import film_of, unwatched
+from lessons.studio.sweep import sweep_film, swept, values_of
 from lessons.studio.take import Upload, resolve
 from player import Caption, Film, Formula, Scores
 from player.picture import png, thumbnail
@@ -142,6 +143,9 @@ def test_names_stay_text_in_the_tables():
         ("(1, −2.5, …)", [1, -2.5]),
         (np.int64(7), [7]),
         (num(np.nan), [""]),
+        ("0.26, 0", [0.26, 0]),
+        ("gain = 0.5 − 0.2 = 0.3", ["gain = 0.5 − 0.2 = 0.3", 0.3]),
+        ("a = 1, b = 2", ["a = 1, b = 2"]),
         ("007", ["007"]),
         ("(red, 2)", ["(red, 2)"]),
     ],
@@ -171,3 +175,9 @@ def test_each_quantity_has_a_column_of_its_own():
         "sentence": ["Words.", "Words."],
         "formulas": ["a = 1; b = 2", "b = 3; b = 4"],
     }
+
+
+def test_a_sweep_s_table_has_the_setting_s_values_and_not_their_positions():
+    take = resolve(LESSONS["k-means"], {"sweep": ["n_clusters"], "n_samples": ["30"]})
+    columns = columns_of(exports.steps_csv(sweep_film(take, swept(take), None, unwatched)))
+    assert [cells for name, cells in columns.items() if name.endswith("Clusters")] == [values_of(take, swept(take))]

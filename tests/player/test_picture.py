@@ -215,3 +215,10 @@ def test_threads_draw_what_one_thread_draws():
     letters.cache_clear()
     _glyph.cache_clear()
     assert together == [png(one, 0) for one in films]
+
+
+def test_only_a_film_of_one_step_shows_the_panels_further_down():
+    more = film(Rects(0, 0, 480, 300, color=1)).main
+    still, run = (Film([Caption("", "")] * steps, film().main, more=more) for steps in (1, 2))
+    assert where(pixels(png(still, 0)), LIGHT[1])
+    assert not where(pixels(png(run, 0)), LIGHT[1])
