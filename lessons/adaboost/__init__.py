@@ -145,6 +145,7 @@ LESSON = Lesson(
             {"dataset": "xor", "n_samples": 300, "n_estimators": 30},
         ),
     ],
+    poster=("", 0.14),
     record=record,
     film=film,
     source=[adaboost, ensemble],

@@ -27,7 +27,7 @@ from player import (
     Table,
 )
 
-from ..ensembling import leaf_boxes, member_strip
+from ..ensembling import leaf_boxes, member_strip, shown_when
 from ..kit import (
     Plane,
     Settings,
@@ -107,7 +107,7 @@ def main_plot(plane: Plane, run: Run, weights: Array, weighed: Array, followed: 
         name=say("its mistake"),
         since=timeline.only("mistakes", "alpha", "reweight"),
     )
-    voting = PerStep(np.where(learning | (timeline.index == 0), len(learning), 0))
+    voting = shown_when(~learning & (timeline.index > 0))
     layers = [
         run.totals.layer(np.maximum(timeline.done - 1, 0), since=voting),
         *member_layers(plane, run),

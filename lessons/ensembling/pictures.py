@@ -25,6 +25,9 @@ from player import (
 from ..kit import (
     Plane,
 )
+from ..trees.naming import NamedTree
+from ..trees.regions import Partition
+from .timeline import shown_when
 
 TILE = 0.8  # of a slot's width: the rest is room for a sign
 
@@ -66,16 +69,10 @@ def leaves_on(plane: Plane) -> Callable[[Tree], Array]:
 
 def leaf_boxes(plane: Plane, tree: Tree) -> tuple[Array, Array]:
     """The leaves that the plane cuts through, and their (x0, y0, x1, y1) as four rows."""
-    lower, upper = tree.boxes()
-    held = plane.cells[0] if plane.is_slice else np.zeros(lower.shape[1])
-    inside = (lower < held) & (held <= upper)
-    inside[:, plane.axes] = True
-    leaves = np.flatnonzero(tree.is_leaf & inside.all(axis=1))
-    view = np.transpose([plane.grid.x, plane.grid.y])[:, :, None]
-    corners = view.repeat(len(leaves), axis=2)
-    for side, bounds in enumerate((lower, upper)):
-        corners[side, : len(plane.axes)] = bounds[leaves][:, plane.axes].T
-    return leaves, corners.clip(*view).reshape(4, -1)
+    partition = Partition(NamedTree(tree, plane.data), plane)
+    leaves = np.flatnonzero(tree.is_leaf & partition.drawn)
+    view = np.transpose([plane.grid.x, plane.grid.y] * 2)
+    return leaves, partition.corners[leaves].clip(*view).T
 
 
 def tile(plane: Plane, layer: Layer, slot: int, since: Prop = 0) -> list[Layer]:
@@ -112,7 +109,7 @@ def member_strip(
     first = np.maximum(done - slots, 0)
     low, high = plane.grid.y
     middle, below = low / 2 + high / 2, low - (high - low) * 0.13
-    layers: list[Layer] = [Labels(-0.55, middle, "⋯+", since=PerStep(np.where(first > 0, 0, len(done))))]
+    layers: list[Layer] = [Labels(-0.55, middle, "⋯+", since=shown_when(first > 0))]
     for slot in range(slots):
         since = int(np.searchsorted(done, slot, side="right"))
         layers += tile(plane, members.layer(first + slot), slot, since)

@@ -29,6 +29,7 @@ from ..kit.recording import FRAMES
 
 Item = TypeVar("Item")
 LATER_ROUNDS = 100
+NEVER = 30_000  # past the end of any timeline, as a comparison holds the last step of a shorter run
 
 
 class Moment(NamedTuple):
@@ -81,7 +82,7 @@ class Timeline:
 
     def only(self, *phases: str) -> PerStep:
         """A layer's `since`, such that it shows in these phases alone."""
-        return PerStep(np.where(self.during(*phases), 0, len(self.moments)))
+        return shown_when(self.during(*phases))
 
     def chart(self, title: str, x_title: str, y_title: str, curves: Any, **options: Any) -> Plot:
         """Curves with a value for the start and for each round shown."""
@@ -91,6 +92,11 @@ class Timeline:
         """From the `score_pair` of the start and of each round shown."""
         train, test = by_round[self.done].T
         return Scores(say("accuracy") if data.classes else "R²", train, test if len(data.test) else None)
+
+
+def shown_when(steps: Array) -> PerStep:
+    """A layer's `since`, such that it shows at the steps that are true."""
+    return PerStep(np.where(steps, 0, NEVER))
 
 
 def rounds_of(steps: Iterable[Any], last_phase: str, tick: Tick, expected: int) -> Iterator[list[Any]]:

@@ -152,6 +152,7 @@ LESSON = Lesson(
             {"learning_rate": 2.1, "n_estimators": 10},
         ),
     ],
+    poster=("", 0.07),
     record=record,
     film=film,
     source=[gradient_boosting, boosting_losses, boosting_models],

@@ -31,7 +31,7 @@ from player import (
     ramp,
 )
 
-from ..ensembling import last_step_panel, leaf_boxes
+from ..ensembling import last_step_panel, leaf_boxes, shown_when
 from ..kit import (
     Plane,
     Settings,
@@ -150,7 +150,7 @@ def staircase_plot(plane: Plane, run: Run) -> Plot:
     )
     x, tips = PerStep(xs, at, tween=False), PerStep(residuals.clip(-20 * reach, 20 * reach), at)
     taken = PerStep(whole + shrunk, at + len(whole) * ~timeline.during("residuals", "tree"))
-    fitted = PerStep(np.where(timeline.during("start", "residuals"), len(at), 0))
+    fitted = shown_when(~timeline.during("start", "residuals"))
     layers = [
         Segments(plane.grid.x[0], 0, plane.grid.x[1], 0, color=MUTED),
         Segments(plane.x[rows], 0, plane.x[rows], tips, color=BAD, opacity=0.55, since=1),
@@ -169,7 +169,7 @@ def leaf_plot(plane: Plane, run: Run) -> Plot:
     reach = np.abs(values[0]).max() or 1
     values += [run.algorithm.learning_rate * value for value in values]
     taken = at + len(found) * ~timeline.during("residuals", "tree")
-    since = PerStep(np.where(timeline.during("start", "residuals"), len(at), 0))
+    since = shown_when(~timeline.during("start", "residuals"))
 
     def by_round(of_box: Any) -> PerStep:
         return PerStep([of_box(box).tolist() for _, box in found], at, tween=False)

@@ -61,11 +61,9 @@ def ensemble_for(data: Dataset, settings: Settings) -> Bootstrap[Any]:
         bagging: Any = ours.BaggingClassifier if data.classes else ours.BaggingRegressor
         return configure(bagging, settings, estimator=estimator, oob_score=True)
     forest: Any = ours.RandomForestClassifier if data.classes else ours.RandomForestRegressor
-    chosen = settings["max_features"]
+    chosen, max_depth = settings["max_features"], int(settings["max_depth"]) if settings["max_depth"] < np.inf else None
     max_features = min(int(chosen), data.X.shape[1]) if chosen.isdigit() else {"all": None}.get(chosen, chosen)
-    return configure(
-        forest, settings, max_features=max_features, max_depth=settings["max_depth"] or None, oob_score=True
-    )
+    return configure(forest, settings, max_features=max_features, max_depth=max_depth, oob_score=True)
 
 
 @fit_or_explain()

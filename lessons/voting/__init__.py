@@ -122,6 +122,7 @@ LESSON = Lesson(
             {"dataset": "spiral", "noise": 0.2, "n_samples": 500, "voter2": "naive-bayes", "weights": "equal"},
         ),
     ],
+    poster=("experts", 1.0),
     record=record,
     film=film,
     source=[voting, ensemble],
