@@ -22,7 +22,7 @@ from ..kit import (
 from .arithmetic import Arithmetic
 from .diagram import HIDDEN, SPLIT
 from .naming import NamedTree, few
-from .recording import Run
+from .recording import Contest, Run
 
 LOOK, STOP, SCORE, PICK, DIVIDE, PRUNE = range(6)
 
@@ -113,19 +113,29 @@ class Narrator:
             sentence = say(
                 "CART asks yes or no: one value against the rest, or a threshold. Click a candidate for its arithmetic."
             )
-        winner, ask = contest.options[contest.winner].feature, None
-        if len(features) > 1 and not contest.tied:
-            offered = sorted({winner, *features[:5]})
-            ask = Ask(
-                say("Which feature will split these rows best?"),
-                [named.data.features[f] for f in offered],
-                offered.index(winner),
-            )
         formula = Formula(
             r"@gain@ = @name@(D) - \sum_v (n_v / n) \, @name@(D_v), \quad @name@(D) = @before@",
             gain=say("gain"), name=self.sums.symbol, before=self.sums.figure(named.tree.impurity[step.node]),
         )  # fmt: skip
-        return Caption(say("Score every candidate"), sentence, [formula], [SCORE], ask)
+        return Caption(say("Score every candidate"), sentence, [formula], [SCORE], self._guess(contest, features))
+
+    def _guess(self, contest: Contest, features: list[int]) -> Ask | None:
+        """Which feature wins or, if there is only one, where it is cut. A tie has no one right answer."""
+        best = contest.options[contest.winner]
+        if len(features) > 1 and not contest.tied:
+            offered = sorted({best.feature, *features[:5]})
+            names = [self.named.data.features[feature] for feature in offered]
+            return Ask(say("Which feature will split these rows best?"), names, offered.index(best.feature))
+        curve = contest.curves.get(best.feature)
+        if len(features) > 1 or curve is None or len(curve.gains) < 9:
+            return None
+        # One threshold from each third: the winner, and the middle ones of the other two.
+        thirds = np.array_split(np.arange(len(curve.gains)), 3)
+        picks = [curve.best if curve.best in third else third[len(third) // 2] for third in thirds]
+        if np.isclose(curve.gains[picks], best.gain, atol=0).sum() > 1:
+            return None
+        questions = [self.named.question(best.feature, threshold) for threshold in curve.thresholds[picks]]
+        return Ask(say("Which threshold will split these rows best?"), questions, picks.index(curve.best))
 
     def _winner(self, step: TreeStep[Any]) -> Caption:
         contest = self.run.contests[step.node]

@@ -185,13 +185,10 @@ class TreeFilm:
             model, above = [partition.rectangles(), partition.lines()], []
         guess = PerStep(predicted, at) if data.classes else replace(rounded(predicted, plane.target, 4), at=at)
 
-        # Rows outside the node that is being worked on fade.
-        leaves, (first, last) = named.preorder[0][run.tree.apply(plane.X)], named.preorder
-        nodes, node_at = np.unique([node or 0 for node in self.current], return_inverse=True)
-        inside = (first[nodes, None] <= leaves) & (leaves <= last[nodes, None])
+        leaves = named.preorder[0][run.tree.apply(plane.X)]
         points = plane.points(
             [Field(say("predicted"), guess, data.classes or None)],
-            opacity=PerStep(np.where(inside, 1, 0.3), node_at, decimals=1),
+            opacity=self._fading(leaves) if plane.is_slice else 1,
             link=Link("node", leaves),
             choose=Choose("follow", self.settings["follow"], values=data.rows[plane.rows]),
             size=plane.size - 1,
@@ -199,12 +196,19 @@ class TreeFilm:
         marks = plane.mistakes(predicted, at=at) if data.classes else []
         if len(run.validation) and not run.pruned_by_test_rows:
             marks.append(plane.rings(np.isin(plane.rows, run.validation), say("validation"), ACCENT, opacity=0.35))
-        layers = [*model, *marks, points, *self.layers, *above, partition.outline(self.current)]
+        layers = [*model, *marks, points, *partition.spotlight(self.current), *self.layers, *above]
         layers += [self.searches.best_cuts(partition), *self._followed()]
         plot = plane.plot(say("The regions") if not above else say("The fit"), layers)
         if isinstance(self.note, PerStep):
             return replace(plot, note=replace(self.note, values=[f"{note} {plot.note}" for note in self.note.values]))
         return plot
+
+    def _fading(self, leaves: Array) -> PerStep:
+        """A slice's rectangles do not hold their rows, so there the rows outside each step's node fade."""
+        first, last = self.named.preorder
+        nodes, at = np.unique([node or 0 for node in self.current], return_inverse=True)
+        inside = (first[nodes, None] <= leaves) & (leaves <= last[nodes, None])
+        return PerStep(np.where(inside, 1, 0.3), at, decimals=1)
 
     def _followed(self) -> list[Layer]:
         row, plane = self.journey.row, self.plane

@@ -9,6 +9,7 @@ from locales import say
 from player import (
     ACCENT,
     INK,
+    PAPER,
     Field,
     Layer,
     Line,
@@ -82,11 +83,16 @@ class Partition:
             return Line(x[0], y[0], **look)
         return Line(PerStep(x, self.growth.at, tween=False), PerStep(y, self.growth.at, tween=False), **look)
 
-    def outline(self, nodes: list[int | None]) -> Layer:
-        """Around each step's node."""
-        shown = np.array([node is not None and self.drawn[node] for node in nodes])
-        x0, y0, x1, y1 = (PerStep(corner, tween=False) for corner in self.corners[[node or 0 for node in nodes]].T)
-        return Rects(x0, y0, x1, y1, color=ACCENT, fill=0, width=3, opacity=PerStep(shown, tween=False))
+    def spotlight(self, nodes: list[int | None]) -> list[Layer]:
+        """An outline around each step's node, and a veil over the rest: far cheaper to paint than fading each row."""
+        shown = PerStep(np.array([node is not None and self.drawn[node] for node in nodes]), tween=False)
+        x0, y0, x1, y1 = self.corners[[node or 0 for node in nodes]].T
+        left, bottom, right, top = np.repeat(self.corners[:1], len(nodes), axis=0).T
+        around = [left, x1, x0, x0], [bottom, bottom, bottom, y1], [x0, right, x1, x1], [top, top, y0, top]
+        veil = [PerStep(np.transpose(sides), tween=False) for sides in around]
+        outline = [PerStep(side, tween=False) for side in (x0, y0, x1, y1)]
+        layers: list[Layer] = [Rects(*veil, color=PAPER, fill=0.5, opacity=shown)] * (not self.plane.is_slice)
+        return [*layers, Rects(*outline, color=ACCENT, fill=0, width=3, opacity=shown)]
 
     def _ever(self, state: int) -> Array:
         if self.growth is None:

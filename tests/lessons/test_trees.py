@@ -1,5 +1,7 @@
 """What the tree lessons put on screen: the books' numbers, the presets' claims, and pictures that match the model."""
 
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -239,3 +241,11 @@ def test_mixed_tables_with_gaps_score_as_the_model_does(seed, kind, pruning):
     assert len(data.categories) == 2
     assert shown.scores.test[-1] == pytest.approx(run_of(take).model.score(data.X_test, data.y_test))
     assert not any("nan" in said(caption) for caption in shown.captions)
+
+
+@pytest.mark.parametrize("lesson", [decision_tree, regression_tree])
+def test_the_right_guess_is_the_next_steps_winner(lesson):
+    captions = film(lesson).captions
+    asked = [(caption.ask, after) for caption, after in pairwise(captions) if caption.ask]
+    assert asked
+    assert all(f"“{ask.options[ask.answer]}" in after.sentence for ask, after in asked)
