@@ -16,7 +16,6 @@ from player import (
     BAD,
     TEST,
     TRAIN,
-    Ask,
     Axis,
     Caption,
     Field,
@@ -36,6 +35,7 @@ from .learners import Learner
 from .validating import (
     LOWEST,
     Progress,
+    lower_or_higher,
     off_scale_note,
     on_scale,
     picture,
@@ -164,10 +164,8 @@ def final_test(data: Dataset, tuning: Tuning, lines: Sequence[int]) -> Caption:
         "Cross-validation, which picked the winner, gave {estimate}.",
         **scores,
     )
-    ask = Ask(
-        say("Cross-validation gave {estimate}. What will the test rows give?", **scores),
-        [say("Lower"), say("The same"), say("Higher")],
-        1 + int(np.sign(round(score, 3) - round(estimate, 3))),
+    ask = lower_or_higher(
+        say("Cross-validation gave {estimate}. What will the test rows give?", **scores), estimate, score
     )
     return Caption(
         say("Test"), sentence, [score_formula(data, data.y_test, tuning.predicted[data.test], score)], lines, ask

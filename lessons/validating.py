@@ -15,6 +15,7 @@ from datasets import Dataset, Scaler, fit_scaler
 from datasets.preparing import Transform
 from locales import later, say
 from player import (
+    Ask,
     Formula,
     Layer,
     Panel,
@@ -232,6 +233,12 @@ def mean_formula(scores: Sequence[float]) -> Formula:
     return Formula(
         r"\bar s = (@total@) / @count@ = @mean@", total=total, count=len(terms), mean=score_text(float(np.mean(scores)))
     )
+
+
+def lower_or_higher(question: str, known: float, coming: float) -> Ask:
+    """Compared as they are shown."""
+    answer = 1 + int(np.sign(round(coming, 3) - round(known, 3)))
+    return Ask(question, [say("Lower"), say("The same"), say("Higher")], answer)
 
 
 def verdict_panel(data: Dataset, predicted: Array, **panel: Any) -> Panel:

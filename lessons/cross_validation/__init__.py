@@ -74,7 +74,8 @@ LESSON = Lesson(
         Needs("either"),
         "moons",
         tables={"noise": Builtin(Message("Pure noise, 500 columns"), pure_noise, "classes", "class")},
-        defaults={"n_samples": 100, "noise": 0.4, "test_size": 0.0},
+        # The two plotted features are guessed from every row, so training on just those would itself be a leak.
+        defaults={"n_samples": 100, "noise": 0.4, "test_size": 0.0, "all_features": True},
     ),
     settings=[
         Choice(
@@ -143,14 +144,14 @@ LESSON = Lesson(
             later("A sorted file"),
             later("What if the file is sorted by class?"),
             later("Each fold is a species that its model never saw, so all score 0. Turn on Shuffle."),
-            {"dataset": "iris", "n_splits": 3, "shuffle": False, "stratified": False},
+            {"dataset": "iris", "all_features": False, "n_splits": 3, "shuffle": False, "stratified": False},
         ),
         Preset(
             "leak",
             later("A leak"),
             later("Can pure noise predict a coin toss?"),
             later("It seems to, if features are chosen before splitting. Chosen inside each fold, it cannot."),
-            {"dataset": "noise", "all_features": True, "select": "before", "learner": "naive-bayes"},
+            {"dataset": "noise", "select": "before", "learner": "naive-bayes"},
         ),
         Preset(
             "three-parts",
@@ -186,8 +187,12 @@ LESSON = Lesson(
         ),
         later(
             "Whatever is learnt from rows belongs inside the fold: fill values, scales, and above all the choice of "
-            "features. Books also differ on names. Here validation rows help to make a choice, and test rows are "
-            "used once, after every choice is made; scikit-learn calls any held-out fold “test”."
+            "features. That is why all features are used here at first: the two that are plotted were picked by "
+            "looking at every row, and would score a little too well alone."
+        ),
+        later(
+            "Books differ on names. Here validation rows help to make a choice, and test rows are used once, after "
+            "every choice is made. scikit-learn calls any held-out fold “test”."
         ),
     ],
 )

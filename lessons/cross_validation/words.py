@@ -6,7 +6,6 @@ from algorithms.base import Array
 from datasets import Dataset
 from locales import say
 from player import (
-    Ask,
     Caption,
     Formula,
 )
@@ -18,7 +17,15 @@ from ..kit import (
     shorten,
 )
 from ..learners import LEARNERS
-from ..validating import described, mean_and_spread, mean_formula, rare_class, score_formula, score_text
+from ..validating import (
+    described,
+    lower_or_higher,
+    mean_and_spread,
+    mean_formula,
+    rare_class,
+    score_formula,
+    score_text,
+)
 from .record import Round, Run
 
 
@@ -126,11 +133,8 @@ def score(data: Dataset, run: Run, index: int, name: str) -> Caption:
     sentence = say("The model scores {held} on the held-out rows, and {train} on the rows it learnt from.", **scores)
     formulas = [score_formula(data, np.asarray(data.y)[each.held], each.predicted, each.score)]
     formulas += [mean_formula(run.scores[: index + 1].tolist())] * (index > 0 and run.best is None)
-    ask = Ask(
-        say("It scores {train} on its training rows. And on the held-out rows?", **scores),
-        [say("Lower"), say("The same"), say("Higher")],
-        1 + int(np.sign(round(each.score, 3) - round(each.train_score, 3))),
-    )
+    question = say("It scores {train} on its training rows. And on the held-out rows?", **scores)
+    ask = lower_or_higher(question, each.train_score, each.score)
     return Caption(say("{name}: score", name=name), sentence, formulas, [3], ask if index < 3 else None)
 
 

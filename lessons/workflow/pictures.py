@@ -120,9 +120,9 @@ def target_plot(data: Dataset, **panel: Any) -> Plot:
 def telling_features(data: Dataset, run: Run, **panel: Any) -> Plot:
     top = np.argsort(-run.shares, kind="stable")[:MOST_BARS]
     names = [data.features[column] for column in top]
-    return bar_chart(
-        say("The most telling features"), say("variance shared with the target"), names, run.shares[top], **panel
-    )
+    meaning = say("variance shared with the target")
+    chart = bar_chart(say("The most telling features"), meaning, names, run.shares[top], **panel)
+    return replace(chart, x=Axis(meaning, (0, 1)))  # The whole scale, so that the best of a poor lot looks poor.
 
 
 def spread_key() -> Key:

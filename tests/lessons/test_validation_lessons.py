@@ -13,8 +13,9 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from datasets import Table
 from lessons import cross_validation, grid_search, workflow
+from lessons.catalogue import LESSONS
 from lessons.studio.filming import film_of, predictor_of, run_of
-from lessons.studio.take import Upload, resolve
+from lessons.studio.take import DATA_NAMES, Upload, resolve
 
 FOLDS, SEARCH, WORKFLOW = cross_validation.LESSON, grid_search.LESSON, workflow.LESSON
 
@@ -191,3 +192,18 @@ def test_the_workflow_presets_show_what_they_promise():
     assert run_of(opened(WORKFLOW, preset="number")).winner.id == "linear-regression"
     assert film_of(opened(WORKFLOW, preset="hopeless")).scores.test[-1] < 0.55
     assert film_of(opened(WORKFLOW, preset="hopeless", features=["x1", "x2"])).scores.test[-1] > 0.9
+
+
+def test_a_wide_table_of_noise_does_not_look_predictive_by_default():
+    assert run_of(opened(FOLDS, dataset="noise", learner="naive-bayes")).scores.mean() < 0.6
+
+
+@pytest.mark.parametrize(("frame", "query"), [(None, {}), (None, {"preset": "number"}), (messy(), {})])
+def test_each_stage_links_to_its_lesson_on_the_same_rows(frame, query):
+    take = opened(WORKFLOW, frame, **query)
+    (_, first, _), *links = WORKFLOW.links(take.data, take.settings, run_of(take))
+    assert first == "data"
+    for _label, id, own in links:
+        linked = opened(LESSONS[id], frame, **take.spelt(DATA_NAMES) | own).data
+        assert (linked.target, linked.raw.shape) == (take.data.target, take.data.raw.shape)
+        np.testing.assert_array_equal(linked.test, take.data.test)
