@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from datasets import Table, TableError, to_csv
-from lessons.kit import Number, Picks, Setting, Spots
+from lessons.kit import Choice, Number, Setting, Switch
 from lessons.studio.take import DATA_NAMES, OF_THE_DATA, TEST_SIZE, UPLOAD, Take, Upload, resolve
 from locales import say
 
@@ -16,9 +16,8 @@ from .widgets import as_texts, widget
 
 def of_the_data(take: Take) -> list[str]:
     """The settings that point into the present data, and mean nothing on other data."""
-    own = {setting.name for setting in take.lesson.settings}
-    pointing = [n for n, s in take.declared.items() if isinstance(s, Spots | Picks) or n not in {*own, *DATA_NAMES}]
-    return [*OF_THE_DATA, *pointing]
+    lasting = {*DATA_NAMES, *(s.name for s in take.lesson.settings if isinstance(s, Number | Switch | Choice))}
+    return [*OF_THE_DATA, *(name for name in take.declared if name not in lasting)]
 
 
 def own_settings(take: Take) -> list[Setting]:
@@ -56,7 +55,9 @@ def data_picker(take: Take, scope: str) -> None:
             return  # The file that a link asked for: the link's own choices apply.
         if problem := resolve(take.lesson, {}, Upload(table, b"")).problem:
             raise TableError(problem)
-        address.update({"dataset": [UPLOAD], "file": [table.name]}, forget=of_the_data(take))
+        # A preset's settings were chosen for its own data, often to make the method fail.
+        outdated = [*of_the_data(take), *(take.preset.settings if take.preset else ())]
+        address.update({"dataset": [UPLOAD], "file": [table.name]}, forget=outdated)
 
     _show(take, scope, "dataset")
     uploads.file_input(accept)

@@ -54,7 +54,8 @@ def film_of(take: Take, tick: Tick = unwatched) -> Film:
     except Problem as problem:
         film = _problem_film(take, str(problem))
     if drawing := take.settings.get("drawing"):
-        film = replace(film, main=[_with_brushes(panel, drawing, take) for panel in film.main])
+        main, side = ([_with_brushes(panel, drawing, take) for panel in place] for place in (film.main, film.side))
+        film = replace(film, main=main, side=side)
     return replace(film, about=[*about(take), *film.about])
 
 

@@ -11,7 +11,7 @@ TRICKY = ["<a href=http://example.org>x</a>", "![x](http://example.org/x.png)", 
 
 
 def go_to(viewer, topic, title):
-    viewer.page.get_by_test_id("stHeader").get_by_text(topic).click()
+    viewer.page.get_by_test_id("stHeader").get_by_text(topic, exact=True).locator("visible=true").click()
     with viewer.new_film():
         viewer.page.get_by_role("link", name=title).first.click()
 
@@ -26,9 +26,9 @@ def test_an_upload_plays_survives_a_bad_file_and_follows_the_user(visit):
     expect(viewer.page.get_by_test_id("stAlert")).to_contain_text("was not loaded")
     assert viewer.film == film
 
-    go_to(viewer, "Without labels", "k-means")
+    go_to(viewer, "Unsupervised", "k-means")
     expect(viewer.player).to_contain_text("spend")
-    go_to(viewer, "Linear models", "Linear regression")
+    go_to(viewer, "Linear", "Linear regression")
     assert viewer.film == film
 
     stranger = visit(viewer.page.url.removeprefix(f"{viewer.url}/"))
