@@ -1,7 +1,7 @@
 """A tree as boxes and branches, in a square from 0 to 1 with the root on top."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -41,6 +41,10 @@ class Growth:
     stages: Array  # (stages, nodes)
     at: Array
 
+    def showing(self, stages: Array, *states: int) -> PerStep:
+        """An opacity for some columns of the stages: 1 while a node is in one of these states."""
+        return PerStep(np.isin(stages, states).view(np.uint8), self.at, tween=False)
+
     def eras(self, depth: Array) -> list["Growth"]:
         """The stages in groups of like depth, each with the others hidden, so that a small tree can be drawn large."""
         deepest = np.where(self.stages == HIDDEN, 0, depth).max(axis=1)
@@ -52,19 +56,12 @@ class Growth:
         return [Growth(self.stages * (era == each)[:, None], self.at) for each in np.unique(era)]
 
 
-def showing(named: NamedTree, growth: Growth | None, nodes: Array, *states: int) -> Prop:
-    """An opacity: 1 while a node is in one of these states."""
-    if growth is None:
-        return np.isin(np.where(named.tree.is_leaf[nodes], LEAF, SPLIT), states).view(np.uint8)
-    return PerStep(np.isin(growth.stages[:, nodes], states).view(np.uint8), growth.at, tween=False)
-
-
 class Diagram:
     """A box for each node and each empty branch. A node in `toggled` is folded, or opened if it starts folded."""
 
-    def __init__(self, named: NamedTree, growth: Growth | None = None, toggled: Collection[int] = ()) -> None:
+    def __init__(self, named: NamedTree, growth: Growth, toggled: Collection[int]) -> None:
         self.named, self.growth, self.toggled, tree = named, growth, toggled, named.tree
-        ever_split = ~tree.is_leaf if growth is None else (growth.stages == SPLIT).any(axis=0)
+        ever_split = (growth.stages == SPLIT).any(axis=0)
         # Each box is (node, the box above, branch, whether empty). An empty branch stands for its parent's node.
         boxes: list[tuple[int, int, float, bool]] = [(0, 0, 0, False)]
         children: list[range] = []
@@ -152,12 +149,9 @@ class Diagram:
     def _showing(self, *states: int, boxes: Array | slice = slice(None)) -> Prop:
         """An empty branch is a leaf for as long as its parent is split."""
         node, empty = self.node[boxes], self.empty[boxes]
-        own, as_empty = (
-            showing(self.named, self.growth, node, *wanted) for wanted in (states, [SPLIT] * (LEAF in states))
-        )
-        if isinstance(own, PerStep) and isinstance(as_empty, PerStep):
-            return replace(own, values=np.where(empty, as_empty.values, own.values))
-        return np.where(empty, as_empty, own)  # type: ignore[arg-type]
+        stages = self.growth.stages[:, node]
+        stages = np.where(empty, np.where(stages == SPLIT, LEAF, HIDDEN), stages)
+        return self.growth.showing(stages, *states)
 
     def _two_lines(self, first: str, second: str) -> str:
         return f"{first}\n{second}" if self.levels < 9 else first
@@ -227,17 +221,3 @@ def _elbow_room(x: Array, depth: Array) -> Array:
 
 def diagram_plot(title: str | PerStep, layers: Sequence[Layer], **panel: Any) -> Plot:
     return Plot(title, Axis("", (-0.01, 1.01), hidden=True), Axis("", (1, 0), hidden=True), layers, **panel)
-
-
-def in_turn(pictures: Sequence[Sequence[Layer]], at: Array | Sequence[int], **style: Any) -> list[Layer]:
-    """Several trees' layers as one set, which shows `pictures[at[step]]`. Links between panels are dropped."""
-    merged = []
-    for versions in zip(*pictures, strict=True):
-        changes: dict[str, Any] = {"link": None}
-        for name in (field.name for field in fields(versions[0])):
-            if isinstance(getattr(versions[0], name), np.ndarray | list) and name != "hover":
-                changes[name] = PerStep([getattr(layer, name) for layer in versions], at, tween=False)
-        cards = zip(*(layer.hover for layer in versions), strict=True)
-        changes["hover"] = [replace(same[0], values=PerStep([field.values for field in same], at)) for same in cards]
-        merged.append(replace(versions[0], **changes | style))
-    return merged
