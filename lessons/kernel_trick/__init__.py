@@ -149,6 +149,7 @@ LESSON = Lesson(
     film=film,
     source=[kernels, smo],
     twin=twin,
+    poster=("", 1),
     reading=[
         later(
             "Lifting is not yet the trick. The trick is that the SVM touches its rows only through dot products, so a "

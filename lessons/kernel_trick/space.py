@@ -184,5 +184,5 @@ class Space:
         if self.run.lift == "cone":
             across, along = Axis("x₁ → x₁²", x), Axis("x₂ → √2 x₁x₂", y)
         note = say("Only some of the rows are drawn.") if len(self.Z) > MOST_POINTS else ""
-        view: dict[str, Any] = {"eye": (1.0, -1.85, 0.68 if self.run.is_landscape else 0.48), "aspect": (1.3, 1.3, 1)}
+        view: dict[str, Any] = {"eye": (0.95, -1.8, 0.72), "aspect": (1.25, 1.25, 0.95)}
         return Scene(say("Lifted: drag to turn it"), across, along, up, layers, legend=legend, note=note, **view)

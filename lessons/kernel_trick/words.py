@@ -104,7 +104,7 @@ class Narrator:
 
     def _rise(self, shot: Shot) -> Caption:
         a, image = vector(self.Z[0], decimals=2), vector(self.run.phi.lift(self.Z)[0], decimals=2)
-        example = Formula(r"@a@ \mapsto @image@", a=a, image=image)
+        example = Formula(r"@a@ \; \mapsto \; @image@", a=a, image=image)
         ask = None
         if shot.pose == 1:
             question = say("Once lifted, will the SVM's cut part the classes without a mistake?")
@@ -226,7 +226,8 @@ class Narrator:
 
 
 def _products(products: Array) -> str:
-    return " + ".join([factor(value, 3) for value in products[:6]] + ["…"] * (len(products) > 6))
+    shown = products if len(products) <= 6 else products[:3]
+    return " + ".join([factor(value, 3) for value in shown] + ["…"] * (len(shown) < len(products)))
 
 
 def gram_table(data: Dataset, run: Run, pair: Array, choose: Choose) -> Table:

@@ -130,6 +130,7 @@ LESSON = Lesson(
     film=film,
     source=[perceptron],
     twin=twin,
+    poster=("", 0.1),
     reading=[
         later(
             "A neuron weighs its inputs, adds a bias and passes the sum on. With a hard step it is the perceptron, "

@@ -84,6 +84,7 @@ LESSON = Lesson(
     film=film,
     source=[smo, svm, kernels],
     twin=twin,
+    poster=("", 1),
     reading=[
         later(
             "The street between the margins is 2/‖w‖ wide, so the widest has the smallest ‖w‖. A hard margin lets no "

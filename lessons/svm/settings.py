@@ -118,8 +118,8 @@ PRESETS = [
         "large-c",
         later("Outlier, large C"),
         later("What can one stray row do?"),
-        later("It squeezes and tilts the whole street, since slack costs too much."),
-        {**_OUTLIER, "C": 1000.0},
+        later("It squeezes the whole street, since slack costs too much."),
+        {**_OUTLIER, "C": 1000.0, "tol": 1e-6},
     ),
     Preset(
         "small-c",

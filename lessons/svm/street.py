@@ -144,7 +144,7 @@ def _street(plane: Plane, run: Run, slack: Array, until: int | None) -> list[Lay
     widths = [f"2/‖w‖ = {num(2 / length, 3)}" for length in size[:, 0]]
     layers += [
         Segments(x, y, *map(PerStep, across), width=1.5, arrow=True, until=until),
-        Labels(x, y, PerStep(widths), bold=True, align="left", shift=(14, 0), until=until),
+        Labels(x, y, PerStep(widths), bold=True, align="left", shift=(12, -13), until=until),
     ]
     signs = np.where(plane.target == run.model.classes_[run.pairs[:, 1:]], 1, -1)
     lacking = signs * slack * ~plane.held_out

@@ -25,10 +25,7 @@ from ..separating import equation
 from .charts import allowed, was_clipped
 from .run import Run
 
-MOVE = (
-    r"\alpha_j + y_j \frac{E_i - E_j}{\eta} = @old@ \; @sign@ \; \frac{@gap@}{@eta@} = @top@ \quad "
-    r"[L, H] = [@low@, @high@]"
-)
+MOVE = r"\alpha_j + y_j \frac{E_i - E_j}{\eta} = @old@ \; @sign@ \; \frac{@gap@}{@eta@} = @top@"
 KERNELS = {
     "linear": r"k(a, b) = a \cdot b",
     "poly": r"k(a, b) = (@gamma@ \; a \cdot b + @c@)^{@degree@}",
@@ -87,12 +84,13 @@ def _moved(data: Dataset, run: Run, title: str, machine: Machine, update: PairUp
     else:
         sentence = say("Rows i = {i} and j = {j} conflict. Their multipliers move to where D is highest.", i=i, j=j)
     (a, b), (c, d) = ([num(value, 3) for value in pair] for pair in (update.before, update.after))
-    change = Formula(r"\alpha_i\!: @a@ \to @c@ \quad \alpha_j\!: @b@ \to @d@", a=a, b=b, c=c, d=d)
+    change = Formula(r"\alpha_i : \; @a@ \to @c@ \quad \alpha_j : \; @b@ \to @d@", a=a, b=b, c=c, d=d)
     ask = None
     if machine.n_iter <= 3 and not run.voting:
         question = say("Rows {i} and {j} move next. Will 0 or C cut their move short?", i=i, j=j)
         ask = Ask(question, [say("Yes"), say("No")], int(not clipped))
-    return Caption(title, sentence, [move, change, _objectives(machine)], [2, 3, 4, 5] if clipped else [2, 3, 5], ask)
+    formulas = [move, Formula("[L, H] = [@low@, @high@]", **texts), change, _objectives(machine)]
+    return Caption(title, sentence, formulas, [2, 3, 4, 5] if clipped else [2, 3, 5], ask)
 
 
 def _objectives(machine: Machine) -> Formula:

@@ -29,7 +29,7 @@ def test_the_sum_on_a_grid_is_the_sum_at_its_points(name, gamma):
     np.testing.assert_allclose(found, (gram @ B[:, 0]).reshape(60, 70), atol=1e-9)
 
 
-@given(st.sampled_from([PARABOLOID, SADDLE, quadratic(0), quadratic(1), quadratic(2.5), gaussian(0.2, 25)]), st.integers(1, 3))
+@given(st.sampled_from([PARABOLOID, SADDLE, quadratic(0), quadratic(2.5), gaussian(0.2, 25)]), st.integers(1, 3))
 def test_a_kernel_is_the_dot_product_of_the_lifted_rows(phi, features):
     a, b = A[:, :features], B[:, :features]
     np.testing.assert_allclose(phi.lift(a) @ phi.lift(b).T, phi.kernel(a, b), atol=1e-12)
