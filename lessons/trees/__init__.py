@@ -1,1 +1,1 @@
-"""What the tree lessons share. `diagram` and `regions` draw any tree, so the ensemble lessons use them too."""
+"""What the tree lessons share. `regions` places any tree on the plane, so the ensemble lessons use it too."""

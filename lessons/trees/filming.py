@@ -176,13 +176,13 @@ class TreeFilm:
 
     def _plane_plot(self) -> Plot:
         data, run, plane, named = self.data, self.run, self.plane, self.named
-        partition, at = Partition(named, plane, run.growth), run.growth.at
+        partition, at = Partition(named, plane), run.growth.at
         predicted = run.predicted[:, plane.rows]
         if plane.flat and not data.classes:
-            model = [partition.rectangles(fill=0), partition.lines(color=FAINT, width=1)]
-            above = [partition.staircase(name=say("tree"))]
+            model = [partition.rectangles(run.growth, fill=0), partition.lines(run.growth, color=FAINT, width=1)]
+            above = [partition.staircase(run.growth, name=say("tree"))]
         else:
-            model, above = [partition.rectangles(), partition.lines()], []
+            model, above = [partition.rectangles(run.growth), partition.lines(run.growth)], []
         guess = PerStep(predicted, at) if data.classes else replace(rounded(predicted, plane.target, 4), at=at)
 
         leaves = named.preorder[0][run.tree.apply(plane.X)]

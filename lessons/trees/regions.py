@@ -22,15 +22,15 @@ from ..kit import (
     Plane,
     span,
 )
-from .diagram import LEAF, SPLIT, Growth, showing
+from .diagram import LEAF, SPLIT, Growth
 from .naming import NamedTree
 
 
 class Partition:
     """For a tree on numbers. On a slice, only the nodes that the slice passes through are `drawn`."""
 
-    def __init__(self, named: NamedTree, plane: Plane, growth: Growth | None = None) -> None:
-        self.named, self.plane, self.growth = named, plane, growth
+    def __init__(self, named: NamedTree, plane: Plane) -> None:
+        self.named, self.plane = named, plane
         lower, upper = named.tree.boxes()
         held = np.setdiff1d(np.arange(lower.shape[1]), plane.axes)
         middle = plane.lift([[0, 0]])[0, held]
@@ -41,47 +41,34 @@ class Partition:
         for axis, feature in enumerate(plane.axes):
             self.corners[:, [axis, axis + 2]] = np.clip([lower[:, feature], upper[:, feature]], *reach[:, axis]).T
 
-    def rectangles(self, **style: Any) -> Rects:
-        named, nodes = self.named, self._ever(LEAF)
+    def rectangles(self, growth: Growth, **style: Any) -> Rects:
+        named, (nodes, opacity) = self.named, self._ever(growth, LEAF)
         hover = [
-            Field(say("predicted"), named.predicted[nodes], named.data.classes if named.classes is not None else None),
+            Field(say("predicted"), named.predicted[nodes], named.data.classes or None),
             Field(say("rows"), named.tree.n_samples[nodes]),
         ]
-        look: dict[str, Any] = {
-            "color": named.colors[nodes],
-            "fill": named.fills[nodes],
-            "hover": hover,
-            "link": named.link(nodes),
-        }
-        return Rects(*self.corners[nodes].T, opacity=showing(named, self.growth, nodes, LEAF), **look | style)
+        look: dict[str, Any] = {"color": named.colors[nodes], "fill": named.fills[nodes]} | style
+        return Rects(*self.corners[nodes].T, opacity=opacity, hover=hover, link=named.link(nodes), **look)
 
-    def lines(self, **style: Any) -> Segments:
+    def lines(self, growth: Growth, **style: Any) -> Segments:
         """Thicker near the root."""
-        tree, nodes = self.named.tree, self._ever(SPLIT)
-        nodes = nodes[np.isin(tree.feature[nodes], self.plane.axes)]
-        ends = self.cuts(nodes, tree.feature[nodes], tree.threshold[nodes])
-        look: dict[str, Any] = {"color": INK, "width": np.maximum(2.2 - 0.45 * tree.depth[nodes], 0.6)}
-        return Segments(*ends, opacity=showing(self.named, self.growth, nodes, SPLIT), **look | style)
+        tree = self.named.tree
+        nodes, opacity = self._ever(growth, SPLIT, among=np.isin(tree.feature, self.plane.axes))
+        look: dict[str, Any] = {"color": INK, "width": np.maximum(2.2 - 0.45 * tree.depth[nodes], 0.6)} | style
+        return Segments(*self.cuts(nodes, tree.feature[nodes], tree.threshold[nodes]), opacity=opacity, **look)
 
     def cuts(self, nodes: Array, features: Array, thresholds: Array) -> Array:
         """(x0, y0, x1, y1) of the lines that cut these nodes, each on a plotted feature."""
         upright = features == self.plane.axes[0]
         return np.where([upright, ~upright] * 2, thresholds, self.corners[nodes].T)
 
-    def staircase(self, **style: Any) -> Line:
+    def staircase(self, growth: Growth, name: str) -> Line:
         """A tree of numbers over one feature."""
-        tree = self.named.tree
-        stages = tree.is_leaf[None] if self.growth is None else self.growth.stages == LEAF
         from_left = self.named.preorder[0].argsort()
-        treads = [from_left[(leaves & self.drawn)[from_left]] for leaves in stages]
-        x, y = (
-            [self.corners[nodes][:, ::2].ravel() for nodes in treads],
-            [tree.value[nodes].repeat(2) for nodes in treads],
-        )
-        look: dict[str, Any] = {"color": 1, "width": 3} | style
-        if self.growth is None:
-            return Line(x[0], y[0], **look)
-        return Line(PerStep(x, self.growth.at, tween=False), PerStep(y, self.growth.at, tween=False), **look)
+        treads = [from_left[(leaves & self.drawn)[from_left]] for leaves in growth.stages == LEAF]
+        x = PerStep([self.corners[nodes][:, ::2].ravel() for nodes in treads], growth.at, tween=False)
+        y = PerStep([self.named.tree.value[nodes].repeat(2) for nodes in treads], growth.at, tween=False)
+        return Line(x, y, name=name, color=1, width=3)
 
     def spotlight(self, nodes: list[int | None]) -> list[Layer]:
         """An outline around each step's node, and a veil over the rest: far cheaper to paint than fading each row."""
@@ -94,7 +81,7 @@ class Partition:
         layers: list[Layer] = [Rects(*veil, color=PAPER, fill=0.5, opacity=shown)] * (not self.plane.is_slice)
         return [*layers, Rects(*outline, color=ACCENT, fill=0, width=3, opacity=shown)]
 
-    def _ever(self, state: int) -> Array:
-        if self.growth is None:
-            return np.flatnonzero(self.drawn & (self.named.tree.is_leaf == (state == LEAF)))
-        return np.flatnonzero(self.drawn & (self.growth.stages == state).any(axis=0))
+    def _ever(self, growth: Growth, state: int, among: Array | bool = True) -> tuple[Array, PerStep]:
+        """The drawn nodes that are in this state at some step, and an opacity that shows each while it is."""
+        nodes = np.flatnonzero(self.drawn & among & (growth.stages == state).any(axis=0))
+        return nodes, growth.showing(growth.stages[:, nodes], state)
