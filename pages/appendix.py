@@ -109,7 +109,7 @@ def _twin(take: Take) -> None:
     assert take.lesson.twin
     twin = take.lesson.twin(take.named_data, take.settings, run_of(take))
     with st.spinner(say("Fitting both…")):
-        st.info(plain(f"{twin.agreement() if twin.theirs else ''} {twin.remark}"))
+        st.info(plain(f"{twin.agreement()} {twin.remark}"))
     st.code(twin.code(), "python")
 
 

@@ -94,4 +94,6 @@ def _draw(take: Take, gesture: dict[str, Any]) -> None:
     else:
         return
     drawing = Drawing.checked(names, classes, limits, gesture["drawing"])
-    address.update({"dataset": [DRAWN], "drawing": DRAWING.texts(drawing)}, forget=[] if before else of_the_data(take))
+    outdated = [] if before else of_the_data(take)
+    inherited = take.spelt({*take.preset.settings} - {*outdated}) if take.preset else {}
+    address.update(inherited | {"dataset": [DRAWN], "drawing": DRAWING.texts(drawing)}, forget=outdated)

@@ -30,8 +30,13 @@ class Twin:
 
     def agreement(self) -> str:
         """Runs both, and says how close they are."""
-        assert self.theirs
-        ours, theirs = (np.asarray(function(**self.arguments)) for function in (self.ours, self.theirs))
+        if not self.theirs:
+            return ""
+        ours = np.asarray(self.ours(**self.arguments))
+        try:
+            theirs = np.asarray(self.theirs(**self.arguments))
+        except ValueError as error:
+            return say("scikit-learn refuses these rows or settings: {reason}", reason=str(error).split("\n")[0])
         if ours.dtype.kind != "f":
             template = say("{compared}: {share} of {count} are the same as scikit-learn's.")
             return template.format(compared=self.compared, share=percent(np.mean(ours == theirs)), count=ours.size)

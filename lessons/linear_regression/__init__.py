@@ -123,7 +123,11 @@ LESSON = Lesson(
             {"mean": later("Half the mean squared error"), "sum": later("Half the sum of squared errors")},
             folded=True,
         ),
-        replace(TOL, help=later("The run stops when an update gains less than this share of the target's variance.")),
+        replace(
+            TOL,
+            default=1e-12,
+            help=later("The run stops when an update gains less than this share of the target's variance."),
+        ),
         Spots("query", later("Predict at"), later("Click the plot, or type x,0."), (), folded=True, view=True),
         Picks("row", later("Row to follow"), later("Click a point, or type its number."), (), folded=True, view=True),
     ],

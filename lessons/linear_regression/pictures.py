@@ -86,6 +86,7 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
             say("until the gain is below tol"),
         ],
         scores=scores,
+        pace=max(len(run.steps) / 8, 2),
     )
 
 

@@ -88,7 +88,9 @@ def about(take: Take) -> list[str]:
     return [
         say("Target: {name}.", name=data.target) if data.target else "",
         say("Features: {names}.", names=features),
-        say("Rows: {train} for training, {test} held out.", train=len(data.train), test=len(data.test)),
+        say("Rows: {train} for training, {test} held out.", train=len(data.train), test=len(data.test))
+        if len(data.test)
+        else say("Rows: {rows}.", rows=len(data.train)),
         *map(say, (*(take.table.notes if take.table else ()), *data.notes)),
     ]
 

@@ -30,9 +30,10 @@ export function axisLayout(axis, cursor, theme) {
   };
 }
 
-/** What a screen reader says for a plot. */
-export function summary({ panel, legend, player }, cursor) {
+/** Sets what a screen reader says for a plot. */
+export function summarise(picture, { panel, legend, player }, cursor) {
   const [title, x, y] = [panel.title, panel.x.title, (panel.z ?? panel.y).title].map((prop) => at(prop, cursor));
   const keys = [...legend.children].map((key) => key.textContent).join(", ");
-  return `${x && y ? fill(player.film.labels.summary, { title, x, y }) : title} ${keys}`;
+  const label = `${x && y ? fill(player.film.labels.summary, { title, x, y }) : title} ${keys}`;
+  if (picture.ariaLabel !== label) picture.ariaLabel = label;
 }

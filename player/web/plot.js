@@ -1,6 +1,6 @@
 // A 2-D plot. Plotly draws the axes and handles zoom; the layers go on a canvas beneath, which follows its axes.
 
-import { axisLayout, baseLayout, CONFIG, summary } from "./axes.js";
+import { axisLayout, baseLayout, CONFIG, summarise } from "./axes.js";
 import { h, icon, setLabel } from "./dom.js";
 import { item, overlap, resolve, span, varies } from "./film.js";
 import { paintLayer } from "./marks.js";
@@ -35,6 +35,11 @@ export class PlotView extends PanelView {
     for (const button of this.zoomButtons) setLabel(button, this.player.film.labels[button.name]);
   }
 
+  arrange(cursor) {
+    super.arrange(cursor);
+    summarise(this.canvas, this, cursor);
+  }
+
   paint(cursor, hurried) {
     const layout = this.#layout(cursor);
     if (!layout.width || !layout.height) return;
@@ -46,8 +51,6 @@ export class PlotView extends PanelView {
       [this.layoutKey, this.ranges] = [key, ranges];
       this.#drawAxes();
     }
-    const label = summary(this, cursor);
-    if (this.canvas.ariaLabel !== label) this.canvas.ariaLabel = label;
     this.draw(cursor);
   }
 

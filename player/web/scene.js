@@ -1,6 +1,6 @@
 // A 3-D plot, drawn wholly by Plotly. The camera stays where the viewer has turned it.
 
-import { axisLayout, baseLayout, CONFIG, summary } from "./axes.js";
+import { axisLayout, baseLayout, CONFIG, summarise } from "./axes.js";
 import { forPlotly, h } from "./dom.js";
 import { item, resolve } from "./film.js";
 import { PanelView } from "./panel.js";
@@ -23,6 +23,11 @@ export class SceneView extends PanelView {
     this.painted = null;
   }
 
+  arrange(cursor) {
+    super.arrange(cursor);
+    summarise(this.plotly, this, cursor);
+  }
+
   paint(cursor, hurried) {
     const { panel, player, size } = this;
     const key = JSON.stringify([cursor, size, player.playing]);
@@ -40,7 +45,6 @@ export class SceneView extends PanelView {
       opacity: typeof layer.opacity === "number" ? layer.opacity : 1,
       ...TRACES[layer.kind](layer, player.theme, player.playing ? null : cursor),
     }));
-    this.plotly.ariaLabel = summary(this, cursor);
     player.Plotly.react(this.plotly, traces, layout, { ...CONFIG, scrollZoom: false, plotGlPixelRatio: Math.min(devicePixelRatio, 2) });
   }
 

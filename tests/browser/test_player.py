@@ -108,7 +108,7 @@ def test_a_finger_draws_at_phone_width(visit):
         with viewer.new_film():
             viewer.page.touchscreen.tap(*viewer.pixel(*spot))
     assert viewer.last > 10
-    expect(viewer.player).to_contain_text("2 for training")
+    expect(viewer.player).to_contain_text("Rows: 2.")
 
 
 def test_drawing_on_a_built_in_set_refits_and_comes_back_as_an_upload(visit):
@@ -124,7 +124,7 @@ def test_drawing_on_a_built_in_set_refits_and_comes_back_as_an_upload(visit):
                 mouse.down()
                 mouse.move(*viewer.pixel(*(end or start)), steps=3)
                 mouse.up()
-        expect(viewer.player).to_contain_text(f"Rows: {rows} for training")
+        expect(viewer.player).to_contain_text(f"Rows: {rows}.")
         assert viewer.step == viewer.last
 
     after("Add", 6, (5, 18))
