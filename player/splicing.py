@@ -1,33 +1,29 @@
 """Making new films' panels out of old ones."""
 
 from collections.abc import Sequence
-from dataclasses import fields, is_dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from .film import Axis, Formula, Panel, Plot, Scene
+from .film import Axis, Panel, Plot, Scene
 from .layers import Layer, PerStep, Points
-from .stills import at_step
+from .stills import at_step, retimed
 
 NEVER = 2**30
 BY_STEP = ("title", "note", "header", "rows", "words", "details")
 
 
-def prolonged(part: Any, steps: int, longer: int) -> Any:
+def prolonged(panel: Panel, steps: int, longer: int) -> Panel:
     """A panel of a film of `steps` steps, for a `longer` film: it holds its last step."""
-    if isinstance(part, PerStep):
-        order = np.minimum(np.arange(longer), steps - 1)
-        return replace(part, at=order if part.at is None else np.asarray(part.at)[order])
-    if isinstance(part, list | tuple):
-        return [prolonged(item, steps, longer) for item in part]
-    if not is_dataclass(part) or isinstance(part, type | Formula):
-        return part
-    changes = {field.name: prolonged(getattr(part, field.name), steps, longer) for field in fields(part)}
-    if isinstance(part, Layer):  # What would begin or end after the last step never does.
-        times = {name: value for name in ("since", "until") if not isinstance(value := changes[name], PerStep | None)}
-        changes |= {name: np.where(np.less(value, steps), value, NEVER) for name, value in times.items()}
-    return replace(part, **changes)
+
+    def held(time: Any) -> Any:  # What would begin or end after the last step never does.
+        return time if isinstance(time, PerStep | None) else np.where(np.less(time, steps), time, NEVER)
+
+    if isinstance(panel, Plot | Scene):
+        layers = [replace(layer, since=held(layer.since), until=held(layer.until)) for layer in panel.layers]
+        panel = replace(panel, layers=layers)
+    return retimed(panel, np.minimum(np.arange(longer), steps - 1))
 
 
 def without_gestures(panel: Panel) -> Panel:

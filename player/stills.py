@@ -1,28 +1,32 @@
-"""One step of a film, held still."""
+"""Changing a panel's time: holding one step still, or playing its steps in another order."""
 
+from collections.abc import Callable
 from dataclasses import fields, is_dataclass, replace
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
+
+import numpy as np
 
 from .film import Formula
-from .layers import PerStep
+from .layers import Array, PerStep
 
 Part = TypeVar("Part")
 
 
-def at_step(part: Part, step: int) -> Part:
-    """A panel, layer or any part of one, with each PerStep in it replaced by its value at `step`.
-
-    `since` and `until` stay as they are, so they still count the film's steps.
-    """
-    return cast(Part, _held(part, step))
-
-
-def _held(part: Any, step: int) -> Any:
+def mapped(part: Any, change: Callable[[PerStep], Any]) -> Any:
+    """A panel, a layer or any part of one, with each PerStep in it changed. `since` and `until` stay as they are."""
     if isinstance(part, PerStep):
-        return part[step]
+        return change(part)
     if isinstance(part, list | tuple):
-        items = [_held(item, step) for item in part]
-        return tuple(items) if isinstance(part, tuple) else items
+        return (tuple if isinstance(part, tuple) else list)(mapped(item, change) for item in part)
     if is_dataclass(part) and not isinstance(part, type | Formula):
-        return replace(part, **{field.name: _held(getattr(part, field.name), step) for field in fields(part)})
+        return replace(part, **{field.name: mapped(getattr(part, field.name), change) for field in fields(part)})
     return part
+
+
+def at_step(part: Part, step: int) -> Part:
+    return mapped(part, lambda values: values[step])
+
+
+def retimed(part: Part, order: Array) -> Part:
+    """At step n it shows what it showed at step `order[n]`."""
+    return mapped(part, lambda values: replace(values, at=order if values.at is None else np.asarray(values.at)[order]))

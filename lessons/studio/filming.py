@@ -54,8 +54,10 @@ def film_of(take: Take, tick: Tick = unwatched) -> Film:
     except Problem as problem:
         film = _problem_film(take, str(problem))
     if drawing := take.settings.get("drawing"):
-        main, side = ([_with_brushes(panel, drawing, take) for panel in place] for place in (film.main, film.side))
-        film = replace(film, main=main, side=side)
+        main, side, more = (
+            [_with_brushes(each, drawing, take) for each in place] for place in (film.main, film.side, film.more)
+        )
+        film = replace(film, main=main, side=side, more=more)
     return replace(film, about=[*about(take), *film.about])
 
 

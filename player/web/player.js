@@ -76,7 +76,7 @@ export class Player {
   #dress() {
     const { film, root } = this;
     const name = themeName(root);
-    if (name !== this.theme?.name) this.theme = new Theme(film.palette, name, getComputedStyle(root).fontFamily);
+    if (name !== this.theme?.name) this.theme = new Theme(film.palette, name, root);
     for (const [role, color] of Object.entries(COLORS)) root.style.setProperty(`--${role}`, this.theme.css[color]);
     root.style.setProperty("--split", film.side.length ? `${film.split}fr ${1 - film.split}fr` : "1fr");
     root.style.setProperty("--columns", film.columns);

@@ -6,9 +6,10 @@ export const FIRST_RAMP = 32;
 export class Theme {
   #sprites = new Map();
 
-  constructor({ themes, shapes, rampSize }, name, font) {
-    Object.assign(this, { name, font, shapes, rampSize, rgb: themes[name] });
+  constructor({ themes, shapes, rampSize }, name, page) {
+    Object.assign(this, { name, font: getComputedStyle(page).fontFamily, shapes, rampSize, rgb: themes[name] });
     this.css = this.rgb.map((channels) => `rgb(${channels})`);
+    this.css[PAPER] = backgroundOf(page.parentElement) ?? this.css[PAPER];
   }
 
   ramp(first) {
@@ -38,6 +39,11 @@ export class Theme {
     this.#sprites.set(key, canvas);
     return canvas;
   }
+}
+
+function backgroundOf(element) {
+  const color = element && getComputedStyle(element).backgroundColor;
+  return color?.startsWith("rgba") ? backgroundOf(element.parentElement) : color;
 }
 
 export function themeName(element) {

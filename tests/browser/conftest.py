@@ -1,4 +1,5 @@
 import os
+import re
 
 import pytest
 
@@ -26,7 +27,8 @@ def visit(browser, server):
 
     def note(message):
         # Streamlit probes for its server: under the page path on a deep link, and again and again when it is away.
-        if message.type == "error" and "/_stcore/" not in message.location["url"] + message.text:
+        probe = re.search("/_stcore/|not responding|Client Error: Websocket", message.location["url"] + message.text)
+        if message.type == "error" and not probe:
             faults.append(f"{message.text} {message.location['url']}")
 
     def check(request):

@@ -110,8 +110,9 @@ def test_playback_outlives_the_server_and_a_lost_upload_is_named(visit):
         viewer = visit("linear-regression?learning_rate=0.2", url=server.url)
         with viewer.new_film():
             viewer.upload("sales.csv", SALES)
+    viewer.page.get_by_role("dialog").get_by_role("button", name="Close").click()
     viewer.scrub(0)
-    viewer.button("Play").click(force=True)
+    viewer.button("Play").click()
     viewer.page.wait_for_selector("[data-testid=player][data-step='5']")
     with serving(port=port):
         expect(viewer.page.get_by_test_id("stAlert")).to_contain_text("sales.csv", timeout=60_000)
