@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import process_time
 from typing import Any
 
 from matplotlib.animation import PillowWriter
@@ -21,12 +20,13 @@ from player.picture.animation import chosen_steps
 from player.standalone import standalone
 from player.stills import at_step
 
+from .measuring import seconds
+
 
 def measured(build: Callable[[], bytes]) -> tuple[float, float]:
     """Seconds of CPU, and megabytes."""
-    start = process_time()
-    size = len(build())
-    return process_time() - start, size / 1e6
+    sizes: list[int] = []
+    return seconds(lambda: sizes.append(len(build())), budget=0), sizes[0] / 1e6
 
 
 def plain_animation(film: Any) -> bytes:

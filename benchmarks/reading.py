@@ -1,8 +1,8 @@
 """Time and memory of `read_table` as ratios to pandas. From the project's root: python -m benchmarks.reading"""
 
-import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from io import BytesIO
 from multiprocessing import get_context
 from pathlib import Path
@@ -12,6 +12,8 @@ import numpy as np
 import pandas as pd
 
 from datasets.reading import read_table
+
+from .measuring import seconds
 
 COLUMNS = 20
 SIZES = (1_000, 10_000, 100_000)
@@ -55,15 +57,6 @@ def theirs(data: bytes, kind: str) -> pd.DataFrame:
 Reader = Callable[[bytes, str], pd.DataFrame]
 
 
-def seconds(read: Reader, data: bytes, kind: str) -> float:
-    times = []
-    for _ in range(3):
-        start = time.process_time()
-        read(data, kind)
-        times.append(time.process_time() - start)
-    return min(times)
-
-
 def peak_megabytes(read: Reader, data: bytes, kind: str) -> float:
     """How far one read raises a fresh process's resident memory. Only Linux reports this."""
     if not Path("/proc/self/clear_refs").exists():
@@ -91,8 +84,9 @@ def main() -> None:
         for rows in SIZES:
             data = make_file(kind, rows, rng)
             assert ours(data, kind).shape == theirs(data, kind).shape == (rows, COLUMNS)
-            elapsed, peak = seconds(ours, data, kind), peak_megabytes(ours, data, kind)
-            time_ratio, peak_ratio = elapsed / seconds(theirs, data, kind), peak / peak_megabytes(theirs, data, kind)
+            elapsed, peak = seconds(partial(ours, data, kind), 0.5), peak_megabytes(ours, data, kind)
+            time_ratio = elapsed / seconds(partial(theirs, data, kind), 0.5)
+            peak_ratio = peak / peak_megabytes(theirs, data, kind)
             results.append((kind, rows, 1000 * elapsed, time_ratio, peak, peak_ratio))
     table = pd.DataFrame(results, columns=["file", "rows", "ms", "time / pandas", "MB", "memory / pandas"])
     for label, column in ("time growth", "ms"), ("memory growth", "MB"):

@@ -1,0 +1,1 @@
+"""Every step of each algorithm, against scikit-learn: python -m benchmarks.steps [part of a name]"""
