@@ -53,11 +53,8 @@ def film_of(take: Take, tick: Tick = unwatched) -> Film:
         film = take.lesson.film(take.named_data, take.settings, run_of(take, tick))
     except Problem as problem:
         film = _problem_film(take, str(problem))
-    if drawing := take.settings.get("drawing"):
-        main, side, more = (
-            [_with_brushes(each, drawing, take) for each in place] for place in (film.main, film.side, film.more)
-        )
-        film = replace(film, main=main, side=side, more=more)
+    if "drawing" in take.settings:
+        film = _drawable(film, take)
     return replace(film, about=[*about(take), *film.about])
 
 
@@ -98,13 +95,9 @@ def about(take: Take) -> list[str]:
 
 
 def _problem_film(take: Take, sentence: str) -> Film:
-    main: Panel
-    if drawing := take.settings.get("drawing"):
-        x, y, codes = np.reshape(drawing.points, (-1, 3)).T
-        codes = codes.astype(int)
-        axes = [Axis(name, ends) for name, ends in zip(drawing.names, drawing.limits, strict=False)]
-        points = Points(x, y, color=codes if _has_classes(take, drawing) else TRAIN, shape=codes)
-        main = Plot(say("Drawn points"), *axes, [points], sketch=Sketch(x, y, codes, (), MAX_DRAWN))  # type: ignore[call-arg, arg-type]
+    main: Panel = Note(say("Nothing to show yet"), [sentence])
+    if "drawing" in take.settings:
+        main = _board(take)
         if not take.data:
             sentence = say(
                 "Click or spray on the plot to add points. The lesson starts once there are enough, of two classes if "
@@ -113,19 +106,24 @@ def _problem_film(take: Take, sentence: str) -> Film:
     elif data := take.named_data:
         plane = Plane(data)
         main = plane.plot(say("The data"), [plane.points()])
-    else:
-        main = Note(say("Nothing to show yet"), [sentence])
     return Film([Caption(say("No run"), sentence)], [main])
 
 
-def _has_classes(take: Take, drawing: Drawing) -> bool:
-    return bool(take.table is not None and drawing.names[2] in take.table.frame)
+def _drawable(film: Film, take: Take) -> Film:
+    """A drawing is edited as it is stored, with all its classes. A lesson with no plot of it gets one."""
+    board = _board(take)
+    places = film.main, film.side, film.more
+    drawn_on = [panel for place in places for panel in place if isinstance(panel, Plot) and panel.sketch]
+    brushed: dict[Panel, Panel] = {panel: replace(panel, sketch=board.sketch) for panel in drawn_on}
+    main, side, more = ([brushed.get(panel, panel) for panel in place] for place in places)
+    return replace(film, main=main, side=side + [board] * (not drawn_on), more=more)
 
 
-def _with_brushes(panel: Panel, drawing: Drawing, take: Take) -> Panel:
-    """A drawing is edited as it is stored, and offers all its classes, even those with no point yet."""
-    if not (isinstance(panel, Plot) and panel.sketch):
-        return panel
-    x, y, codes = np.reshape(drawing.points, (-1, 3)).T
-    classes = drawing.classes if _has_classes(take, drawing) else ()
-    return replace(panel, sketch=Sketch(x, y, codes.astype(int), classes, MAX_DRAWN))
+def _board(take: Take) -> Plot:
+    drawing: Drawing = take.settings["drawing"]
+    x, y, labels = np.reshape(drawing.points, (-1, 3)).T
+    codes = labels.astype(int)
+    classes = drawing.classes if take.table and drawing.names[2] in take.table.frame else ()
+    across, up = (Axis(name, ends) for name, ends in zip(drawing.names, drawing.limits, strict=False))
+    points = Points(x, y, color=codes, shape=codes) if classes else Points(x, y, color=TRAIN)
+    return Plot(say("Drawn points"), across, up, [points], sketch=Sketch(x, y, codes, classes, MAX_DRAWN))
