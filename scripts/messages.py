@@ -5,6 +5,7 @@ from pathlib import Path
 
 import polib
 
+from datasets import Builtin
 from lessons.catalogue import LESSONS
 
 ROOT = Path(__file__).parent.parent
@@ -23,16 +24,19 @@ def in_the_code() -> dict[str, str]:
     return found
 
 
+def builtins() -> set[Builtin]:
+    return {each for lesson in LESSONS.values() if lesson.data for each in lesson.data.offered("none").values()}
+
+
 def in_the_data() -> dict[str, str]:
-    """The names of the built-in tables' columns and categories, apart from those that are mere codes."""
-    builtins = {each for lesson in LESSONS.values() if lesson.data for each in lesson.data.offered("none").values()}
+    """The names of the built-in tables' columns and categories, apart from symbols such as x1."""
     names = set()
-    for frame in (builtin.load().frame for builtin in builtins):
+    for frame in (builtin.load().frame for builtin in builtins()):
         names |= {
             *frame.columns,
             *(level for name in frame.select_dtypes("category") for level in frame[name].unique()),
         }
-    words = sorted(name for name in map(str, names) if sum(map(str.isalpha, name)) > 1 and not name[-1].isdigit())
+    words = sorted(name for name in map(str, names) if sum(map(str.isalpha, name)) > 1)
     return dict.fromkeys(words, "datasets/builtin.py")
 
 
