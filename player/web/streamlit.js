@@ -24,6 +24,15 @@ function report({ about, trigger }, step) {
   if (about.heard !== null && about.heard !== step) trigger("gesture", { step: (about.heard = step) });
 }
 
+/** After a reconnect Streamlit would wait for a click, with a picture of data that the server may have lost. */
+function rerunOnReconnect(parentElement) {
+  const app = document.querySelector("[data-test-connection-state]");
+  new MutationObserver((_changes, observer) => {
+    if (!parentElement.isConnected) observer.disconnect();
+    else if (app.dataset.testConnectionState === "CONNECTED") parentElement.trigger("gesture", { step: parentElement.player.cursor.step });
+  }).observe(app, { attributeFilter: ["data-test-connection-state"] });
+}
+
 /** `data` is a line of JSON about the film, then the film. Streamlit calls this again whenever it changes. */
 export default async function show({ parentElement, data, setTriggerValue }) {
   const lineEnd = data.indexOf(10);
@@ -41,6 +50,7 @@ export default async function show({ parentElement, data, setTriggerValue }) {
       },
       link: (step) => `${linkTo(step).replace(/&lang=\w+|lang=\w+&/, "")}&lang=${parentElement.player.film.lang}`,
     });
+    rerunOnReconnect(parentElement);
   }
   const isNew = about.id !== parentElement.about?.id;
   Object.assign(parentElement, { about, trigger: setTriggerValue });
