@@ -10,6 +10,9 @@ from algorithms import splitters, validation
 from datasets import Builtin, Dataset, Message, Needs
 from locales import later
 
+from ..judging.choosing import LEARNER, offered_learners
+from ..judging.folds import FOLDS, predictor
+from ..judging.twins import search_twin
 from ..kit import (
     SCALING,
     Choice,
@@ -23,8 +26,6 @@ from ..kit import (
     Twin,
 )
 from ..learners import LEARNERS
-from ..validating import FOLDS, LEARNER, offered_learners, predictor
-from ..validation_twins import search_twin
 from .pictures import film
 from .record import Run, record
 

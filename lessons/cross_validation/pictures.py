@@ -34,23 +34,15 @@ from player import (
     ramp,
 )
 
+from ..judging.charts import off_scale_note, on_scale, score_range, verdict_panel
+from ..judging.folds import rare_class
+from ..judging.models import picture_layer, small_plane
+from ..judging.scores import mean_and_spread, score_name, score_text
 from ..kit import (
     Settings,
     num,
     shorten,
     span,
-)
-from ..validating import (
-    mean_and_spread,
-    off_scale_note,
-    on_scale,
-    picture_layer,
-    rare_class,
-    score_name,
-    score_range,
-    score_text,
-    small_plane,
-    verdict_panel,
 )
 from .record import Round, Run
 from .words import captions, pseudocode, round_name

@@ -12,6 +12,9 @@ from algorithms.validation import Fold, FoldStep, Pipeline, Prepare, cross_valid
 from datasets import Dataset
 from locales import say
 
+from ..judging.folds import check_folds, preparer
+from ..judging.models import picture, small_plane
+from ..judging.running import Progress, failures_explained
 from ..kit import (
     Number,
     Problem,
@@ -19,7 +22,6 @@ from ..kit import (
     Tick,
 )
 from ..learners import LEARNERS, task_of
-from ..validating import Progress, check_folds, failures_explained, picture, preparer, small_plane
 
 TEST_SIZE = 0.2
 

@@ -10,6 +10,8 @@ from player import (
     Formula,
 )
 
+from ..judging.folds import rare_class
+from ..judging.scores import described, lower_or_higher, mean_and_spread, mean_formula, score_formula, score_text
 from ..kit import (
     Settings,
     factor,
@@ -17,15 +19,6 @@ from ..kit import (
     shorten,
 )
 from ..learners import LEARNERS
-from ..validating import (
-    described,
-    lower_or_higher,
-    mean_and_spread,
-    mean_formula,
-    rare_class,
-    score_formula,
-    score_text,
-)
 from .record import Round, Run
 
 

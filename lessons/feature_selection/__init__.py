@@ -10,7 +10,7 @@ from algorithms import backward_selection, l1_path
 from datasets import Builtin, Dataset, Message, Needs
 from locales import later
 
-from ..judged import learner_settings
+from ..judging.choosing import learner_settings
 from ..kit import (
     Choice,
     DataUse,

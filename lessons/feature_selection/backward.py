@@ -23,7 +23,7 @@ from player import (
     Segments,
 )
 
-from ..judged import held_out, score_name
+from ..judging.scores import held_out, score_name
 from ..kit import (
     curve_chart,
     num,

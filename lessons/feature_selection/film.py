@@ -20,7 +20,8 @@ from player import (
 )
 from player.stills import at_step
 
-from ..judged import drawing_board, held_out, score_name, scores_of
+from ..judging.models import drawing_board
+from ..judging.scores import held_out, score_name, scores_of
 from ..kit import (
     Settings,
     confusion_table,

@@ -25,7 +25,7 @@ from player import (
     Table,
 )
 
-from ..judged import held_out, score_name
+from ..judging.scores import held_out, score_name
 from ..kit import (
     Settings,
     curve_chart,

@@ -15,7 +15,9 @@ from algorithms.l1_path import L1Path, LassoPath
 from datasets import Dataset, fit_scaler
 from locales import say
 
-from ..judged import chosen_learner, counts_up_to, refusals, scores_of
+from ..judging.choosing import chosen_learner
+from ..judging.running import counts_up_to, failures_explained
+from ..judging.scores import scores_of
 from ..kit import (
     Problem,
     Settings,
@@ -119,7 +121,7 @@ def record(data: Dataset, settings: Settings, tick: Tick) -> Run:
 
     ways: dict[str, Any] = {}
     sizes = counts_up_to(X.shape[1], 13)
-    with refusals():
+    with failures_explained():
         for way in asked:
             ways[way] = recorders[way](X, data, settings, progress, judge)
             done += 1

@@ -7,6 +7,9 @@ from algorithms import grid_search, validation
 from datasets import Dataset, Needs
 from locales import later
 
+from ..judging.choosing import LEARNER, offered_learners
+from ..judging.folds import FOLDS, predictor
+from ..judging.twins import search_twin
 from ..kit import (
     SCALING,
     Choice,
@@ -21,8 +24,6 @@ from ..kit import (
     num,
 )
 from ..learners import LEARNERS
-from ..validating import FOLDS, LEARNER, offered_learners, predictor
-from ..validation_twins import search_twin
 from .pictures import film
 from .record import Run, record, searched_name, values_name
 

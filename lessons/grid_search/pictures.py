@@ -24,22 +24,14 @@ from player import (
     ramp,
 )
 
+from ..judging.charts import LOWEST, score_curves, score_range, validation_chart, values_axis, verdict_panel
+from ..judging.models import picture_layer, small_plane, tested_rows
+from ..judging.scores import described, score_name, score_text
 from ..kit import (
     Settings,
     span,
 )
 from ..learners import LEARNERS, Learner
-from ..tuning import score_curves, tested_rows, validation_chart, values_axis
-from ..validating import (
-    LOWEST,
-    described,
-    picture_layer,
-    score_name,
-    score_range,
-    score_text,
-    small_plane,
-    verdict_panel,
-)
 from .record import Run
 from .words import captions, pseudocode
 
@@ -86,7 +78,7 @@ def model_plot(data: Dataset, run: Run, steps: int) -> Plot:
         *[say("The refitted model")] * 2,
     ]
     keys = [Key(say("test row"), MUTED, "hollow")] * bool(len(data.test))
-    return plane.plot(PerStep(titles), [surface, *tested_rows(data, plane, tuning, steps - 1)], keys=keys)
+    return plane.plot(PerStep(titles), [surface, *tested_rows(data, plane, tuning.predicted, steps - 1)], keys=keys)
 
 
 def heat_map(data: Dataset, run: Run) -> Plot:

@@ -11,6 +11,9 @@ from algorithms.validation import learning_curve
 from datasets import Dataset
 from locales import say
 
+from ..judging.folds import preparer, usual_folds
+from ..judging.running import Progress, failures_explained
+from ..judging.tuning import Tuning, tune
 from ..kit import (
     Number,
     Problem,
@@ -18,8 +21,6 @@ from ..kit import (
     Tick,
 )
 from ..learners import LEARNERS, task_of
-from ..tuning import Tuning, tune
-from ..validating import Progress, failures_explained, preparer, usual_folds
 
 MAX_FITS = 500
 SHARES = (0.15, 0.3, 0.6)  # Of each fold's training rows. The search has already used them all.

@@ -10,9 +10,11 @@ from player import (
     Formula,
 )
 
+from ..judging.folds import rare_class
+from ..judging.running import why_unfit
+from ..judging.scores import described, mean_and_spread, mean_formula, score_text
+from ..judging.tuning import final_test
 from ..learners import Learner
-from ..tuning import final_test
-from ..validating import described, mean_and_spread, mean_formula, rare_class, score_text, why_unfit
 from .record import MAX_FITS, Run
 
 CLEAR = 0.05  # A difference in score worth a word.

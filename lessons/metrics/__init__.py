@@ -14,7 +14,9 @@ from player import (
     Film,
 )
 
-from ..judged import drawing_board, learner_settings, two_classes
+from ..judging.choosing import learner_settings
+from ..judging.models import drawing_board
+from ..judging.tables import two_classes
 from ..kit import (
     Choice,
     DataUse,

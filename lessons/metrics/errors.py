@@ -22,7 +22,7 @@ from player import (
     Segments,
 )
 
-from ..judged import refusals
+from ..judging.running import failures_explained
 from ..kit import (
     Settings,
     curve_chart,
@@ -45,7 +45,7 @@ def film(data: Dataset, _settings: Settings, run: Run) -> Film:
     y, predicted = target[rows], run.predicted[rows]
     order = np.argsort(np.abs(y - predicted), kind="stable")
     counts = np.append(np.unique(np.linspace(1, len(rows), STOPS).round().astype(int)), len(rows))
-    with refusals():
+    with failures_explained():
         mse, mae = (
             np.array([metric(y[order[:count]], predicted[order[:count]]) for count in counts])
             for metric in (mean_squared_error, mean_absolute_error)

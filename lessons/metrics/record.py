@@ -10,7 +10,8 @@ from algorithms.base import Array, sigmoid
 from algorithms.losses import LEAST_PROBABILITY
 from datasets import Dataset, Scaler, fit_scaler
 
-from ..judged import chosen_learner, refusals
+from ..judging.choosing import chosen_learner
+from ..judging.running import failures_explained
 from ..kit import (
     Settings,
     Tick,
@@ -35,7 +36,7 @@ class Run:
 def record(data: Dataset, settings: Settings, tick: Tick) -> Run:
     scaler = fit_scaler(data.X_train)
     X = scaler.transform(data.X)
-    with refusals():
+    with failures_explained():
         for count, step in enumerate(chosen_learner(data, settings).steps(X[data.train], data.y_train)):
             tick(count / (count + 100))  # How many steps a learner takes is not known beforehand.
             model = step.model

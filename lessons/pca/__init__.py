@@ -7,7 +7,7 @@ from algorithms.base import Array
 from datasets import Dataset, Needs
 from locales import later, say
 
-from ..judged import learner_settings
+from ..judging.choosing import learner_settings
 from ..kit import (
     DataUse,
     Lesson,

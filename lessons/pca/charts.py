@@ -30,7 +30,7 @@ from player import (
     ramp,
 )
 
-from ..judged import held_out, score_name
+from ..judging.scores import held_out, score_name
 from ..kit import (
     curve_chart,
     judged_rows,

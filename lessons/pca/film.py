@@ -13,7 +13,7 @@ from player import (
     Scores,
 )
 
-from ..judged import held_out, score_name
+from ..judging.scores import held_out, score_name
 from ..kit import (
     Settings,
     confusion_table,

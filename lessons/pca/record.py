@@ -13,7 +13,9 @@ from algorithms.pca import PCAModel
 from datasets import Dataset
 from locales import say
 
-from ..judged import chosen_learner, counts_up_to, refusals, scores_of
+from ..judging.choosing import chosen_learner
+from ..judging.running import counts_up_to, failures_explained
+from ..judging.scores import scores_of
 from ..kit import (
     Problem,
     Settings,
@@ -81,7 +83,7 @@ def record(data: Dataset, settings: Settings, tick: Tick) -> Run:
     if not np.ptp(data.X_train, axis=0).any():
         raise Problem(say("The training rows are all alike, so there is no variance to explain. Add different rows."))
     algorithm, steps = configure(PCA, settings), {}
-    with refusals():
+    with failures_explained():
         for step in algorithm.steps(data.X_train):
             steps[step.phase] = step
             tick(len(steps) / 12)

@@ -10,7 +10,7 @@ from player import (
     Formula,
 )
 
-from ..judged import score_name
+from ..judging.scores import score_name
 from ..kit import (
     num,
     percent,

@@ -6,6 +6,8 @@ from algorithms import baseline, grid_search, validation
 from datasets import Dataset, Needs
 from locales import later, say
 
+from ..judging.folds import FOLDS, predictor
+from ..judging.twins import search_twin
 from ..kit import (
     SCALING,
     DataUse,
@@ -17,8 +19,6 @@ from ..kit import (
     Twin,
 )
 from ..learners import LEARNERS, fitting, task_of
-from ..validating import FOLDS, predictor
-from ..validation_twins import search_twin
 from .pictures import film
 from .record import Run, record
 

@@ -27,22 +27,14 @@ from player import (
     Segments,
 )
 
+from ..judging.charts import off_scale_note, on_scale, score_range, validation_chart, verdict_panel
+from ..judging.models import picture_layer, small_plane, tested_rows
+from ..judging.scores import score_name, score_text
 from ..kit import (
     Settings,
     bar_chart,
     shorten,
     span,
-)
-from ..tuning import tested_rows, validation_chart
-from ..validating import (
-    off_scale_note,
-    on_scale,
-    picture_layer,
-    score_name,
-    score_range,
-    score_text,
-    small_plane,
-    verdict_panel,
 )
 from .record import BASELINE, COMPARE, DATA, EXPLORE, GOAL, PREPARE, TEST_STAGE, TUNE, Run
 from .tables import first_rows, fold_table, preparation_table, stage_table
@@ -93,7 +85,7 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
 def model_plot(data: Dataset, run: Run, **panel: Any) -> Plot:
     plane, last = small_plane(data), len(run.stages) - 1
     final: Any = run.tuning.pictures[-1:]
-    layers = [picture_layer(plane, final, [0] * (last + 1)), *tested_rows(data, plane, run.tuning, last)]
+    layers = [picture_layer(plane, final, [0] * (last + 1)), *tested_rows(data, plane, run.tuning.predicted, last)]
     return plane.plot(
         say("The final model"), layers, keys=[Key(say("test row"), MUTED, "hollow")] * bool(len(data.test)), **panel
     )

@@ -13,6 +13,9 @@ from algorithms.validation import Fold, make_folds
 from datasets import Dataset
 from locales import say
 
+from ..judging.folds import preparer, usual_folds
+from ..judging.running import Progress, failures_explained, why_unfit
+from ..judging.tuning import Tuning, tune
 from ..kit import (
     Number,
     Problem,
@@ -20,8 +23,6 @@ from ..kit import (
     Tick,
 )
 from ..learners import fitting, task_of
-from ..tuning import Tuning, tune
-from ..validating import Progress, failures_explained, preparer, usual_folds, why_unfit
 
 GOAL, DATA, EXPLORE, PREPARE, BASELINE, COMPARE, TUNE, TEST_STAGE = range(8)
 

@@ -12,11 +12,11 @@ from player import (
     Table,
 )
 
+from ..judging.scores import score_text
 from ..kit import (
     num,
     shorten,
 )
-from ..validating import score_text
 from .record import Run
 from .words import findings, name_of, stage_names
 

@@ -12,14 +12,16 @@ from player import (
     Formula,
 )
 
+from ..judging.folds import rare_class
+from ..judging.running import why_unfit
+from ..judging.scores import described, mean_and_spread, mean_formula, score_name, score_of, score_text
+from ..judging.tuning import final_test
 from ..kit import (
     Settings,
     percent,
     shorten,
 )
 from ..learners import LEARNERS
-from ..tuning import final_test, score_of
-from ..validating import described, mean_and_spread, mean_formula, rare_class, score_name, score_text, why_unfit
 from .record import Entrant, Run
 
 

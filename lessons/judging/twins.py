@@ -10,10 +10,10 @@ from algorithms.splitters import Splitter
 from datasets import Dataset
 from locales import say
 
-from .kit import (
+from ..kit import (
     Twin,
 )
-from .learners import as_scikit_learn
+from ..learners import as_scikit_learn
 
 
 def search_twin(

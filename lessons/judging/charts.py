@@ -1,0 +1,80 @@
+"""Charts of training and held-out scores."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from algorithms.base import Array
+from datasets import Dataset
+from locales import say
+from player import TEST, TRAIN, Axis, Field, Layer, Panel, Plot, Points, Segments
+
+from ..kit import Number, confusion_table, num, residual_plot, span, steady_span
+from .scores import score_name
+from .tuning import Tuning
+
+LOWEST = -0.5  # R² has no floor, and one wild score would flatten all the others on a chart.
+
+
+def score_range(*scores: Any) -> tuple[float, float]:
+    return span(steady_span(*(np.clip(part, LOWEST, 1) for part in scores)), pad=0.03)
+
+
+def on_scale(scores: Any) -> Array:
+    return np.maximum(scores, LOWEST)
+
+
+def off_scale_note(*scores: Any) -> str:
+    lost = any((np.asarray(part) < LOWEST).any() for part in scores)
+    return say("Scores below {lowest} are drawn at the edge.", lowest=num(LOWEST)) if lost else ""
+
+
+def score_curves(
+    data: Dataset, title: str, x_axis: Axis, xs: Array, train: Array, held: Array, since: Any = 0, **panel: Any
+) -> Plot:
+    """Mean training and held-out scores from (points, folds) scores, with the held-out spread as bars."""
+    mean, spread, name = held.mean(axis=1), held.std(axis=1), score_name(data)
+    since = np.broadcast_to(since, len(xs))
+    layers: list[Layer] = [
+        Segments(
+            xs,
+            on_scale(mean - spread),
+            xs,
+            np.clip(mean + spread, LOWEST, 1),
+            color=TEST,
+            opacity=0.3,
+            width=5,
+            since=since,
+        )
+    ]
+    for label, scores, color in (say("training"), train.mean(axis=1), TRAIN), (say("held out"), mean, TEST):
+        y, hover = on_scale(scores), [Field(f"{name}: {label}", scores)]
+        layers += [
+            Segments(xs[:-1], y[:-1], xs[1:], y[1:], color=color, width=2, dash=color == TEST, since=since[1:]),
+            Points(xs, y, name=label, color=color, size=7, hover=hover, since=since),
+        ]
+    y_axis = Axis(name, panel.pop("y_range", None) or score_range(train.mean(axis=1), mean - spread, mean + spread))
+    note = " ".join(filter(None, [panel.pop("note", ""), off_scale_note(mean)]))
+    return Plot(title, x_axis, y_axis, layers, gridlines=True, note=note, **panel)
+
+
+def values_axis(setting: Number, values: Sequence[float]) -> Axis:
+    """The values evenly spaced, whatever their sizes."""
+    ticks = [(float(place), num(value)) for place, value in enumerate(values)]
+    return Axis(say(setting.label), (-0.5, len(values) - 0.5), ticks=ticks)
+
+
+def validation_chart(
+    data: Dataset, title: str, setting: Number, tuning: Tuning, cells: Sequence[int], first_step: int, **panel: Any
+) -> Plot:
+    """The candidates `cells`, which differ only in `setting`. Candidate n is tried at step `first_step` + n."""
+    chosen = [tuning.tried[cell] for cell in cells]
+    train, held = np.array([each.train_scores for each in chosen]), np.array([each.test_scores for each in chosen])
+    x_axis = values_axis(setting, [each.params[setting.name] for each in chosen])
+    return score_curves(data, title, x_axis, np.arange(len(cells)), train, held, first_step + np.array(cells), **panel)
+
+
+def verdict_panel(data: Dataset, predicted: Array, **panel: Any) -> Panel:
+    """The confusion matrix or the residuals, from a prediction for every row."""
+    return (confusion_table if data.classes else residual_plot)(data, predicted, **panel)

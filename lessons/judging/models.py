@@ -1,0 +1,68 @@
+"""Pictures of many fitted models on one plane, kept small."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from algorithms.base import Array
+from algorithms.validation import Pipeline
+from datasets import Dataset
+from locales import say
+from player import (
+    BAD,
+    Field,
+    Layer,
+    PerStep,
+    Plot,
+    Regions,
+)
+
+from ..kit import (
+    Plane,
+)
+from ..learners import Learner
+
+
+def small_plane(data: Dataset) -> Plane:
+    """Its grid is coarse, as every picture costs a prediction for each cell. It leaves the test rows to its user."""
+    return Plane(replace(data, test=data.test[:0]), size=64)
+
+
+def picture(plane: Plane, pipeline: Pipeline, learner: Learner) -> Array:
+    """All that is kept of a model: its number for each cell, or each cell's winning class and that class's lead."""
+    preparation: Any = pipeline.transform
+    model, cells = pipeline.model, preparation.from_encoded(plane.cells)
+    if not plane.data.classes:
+        return model.predict(cells)
+    drawn: Any = plane.regions([model.class_scores(cells)], logits=learner.logits, classes=model.classes_)
+    return np.array([drawn.winner[0], drawn.lead[0]])
+
+
+def picture_layer(plane: Plane, pictures: Sequence[Array], at: Sequence[int], **style: Any) -> Layer:
+    if not plane.data.classes:
+        return plane.surface(pictures, at, **style)
+    winners, leads = np.swapaxes(pictures, 0, 1)
+    return Regions(plane.grid, PerStep(winners, at), PerStep(leads, at), **style)
+
+
+def tested_rows(data: Dataset, plane: Plane, guessed: Array, last: int) -> list[Layer]:
+    """The training rows throughout. The test rows, hollow, and the rings on their mistakes, appear at step `last`."""
+    held, predicted = np.isin(plane.rows, data.test), guessed[plane.rows]
+    at = (np.arange(last + 1) == last).astype(int)
+    guesses = PerStep(np.array([np.full(len(held), np.nan), predicted]), at)
+    hover = [Field(say("predicted"), guesses, data.classes or None)]
+    layers: list[Layer] = [plane.points(hover, hollow=held, since=held * last)]
+    if data.classes:
+        judged = held | plane.is_slice
+        layers.append(plane.rings(judged & (predicted != plane.target), say("mistake"), BAD, since=last))
+    return layers
+
+
+def drawing_board(data: Dataset) -> Sequence[Plot]:
+    """Somewhere to go on drawing, for a lesson whose own plots are not on the features."""
+    if not data.limits:
+        return []
+    plane = Plane(data)
+    return [plane.plot(say("Drawn points"), [plane.points()])]

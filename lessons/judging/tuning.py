@@ -1,0 +1,91 @@
+"""A recorded grid search, and its final test."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from algorithms.base import Array
+from algorithms.grid_search import Candidate, GridSearchCV, Search
+from algorithms.splitters import KFold
+from algorithms.validation import Pipeline
+from datasets import Dataset
+from locales import say
+from player import Caption
+
+from ..learners import Learner
+from .folds import predictor, preparer
+from .models import picture, small_plane
+from .running import Progress
+from .scores import lower_or_higher, score_formula, score_of, score_text
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """`pictures` has each candidate's model in the first fold (None if it failed), and last the refitted one."""
+
+    algorithm: Any
+    grid: dict[str, Sequence[float]]
+    folds: KFold
+    search: Search
+    pictures: list[Array | None]
+    predicted: Array  # By the refitted model, for every row.
+
+    @property
+    def tried(self) -> tuple[Candidate, ...]:
+        return self.search.tried
+
+    @property
+    def final(self) -> Pipeline:
+        return self.search.best_estimator_
+
+    @property
+    def means(self) -> tuple[Array, Array]:
+        """Each candidate's mean training and held-out score."""
+        results = self.search.cv_results_
+        return results["mean_train_score"], results["mean_test_score"]
+
+    def score_on(self, data: Dataset, rows: Array) -> float:
+        return score_of(data, rows, self.predicted)
+
+
+def tune(
+    data: Dataset,
+    learner: Learner,
+    algorithm: Any,
+    grid: Mapping[str, Sequence[float]],
+    folds: KFold,
+    scaling: str,
+    progress: Progress,
+) -> Tuning:
+    """Only the training rows reach the search."""
+    plane, pictures = small_plane(data), []
+    searcher = GridSearchCV(algorithm, grid, cv=folds, prepare=preparer(data, scaling), callback=progress)
+    for step in searcher.steps(data.raw[data.train], data.y_train):
+        model = step.folds[0].model if step.folds else step.model.refitted
+        pictures.append(picture(plane, model, learner) if model else None)
+        progress.advance()
+    search = step.model
+    return Tuning(algorithm, dict(grid), folds, search, pictures, predictor(search.best_estimator_)(data.X))
+
+
+def final_test(data: Dataset, tuning: Tuning, lines: Sequence[int]) -> Caption:
+    estimate, score = tuning.search.best_score_, tuning.score_on(data, data.test)
+    if not len(data.test):
+        sentence = say(
+            "No rows were held out, so there is no final test, and the winner's {estimate} flatters it. Set a share "
+            "of test rows under Data settings.",
+            estimate=score_text(estimate),
+        )
+        return Caption(say("Test"), sentence, lines=lines)
+    scores = {"estimate": score_text(estimate), "score": score_text(score), "rows": len(data.test)}
+    sentence = say(
+        "The {rows} test rows are used for the first and only time, so their {score} is the score to report. "
+        "Cross-validation, which picked the winner, gave {estimate}.",
+        **scores,
+    )
+    ask = lower_or_higher(
+        say("Cross-validation gave {estimate}. What will the test rows give?", **scores), estimate, score
+    )
+    return Caption(
+        say("Test"), sentence, [score_formula(data, data.y_test, tuning.predicted[data.test], score)], lines, ask
+    )
