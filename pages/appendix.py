@@ -8,9 +8,9 @@ import streamlit as st
 
 from datasets import TableError, read_table, to_csv
 from lessons.kit import Problem
-from lessons.studio.comparison import pinned
 from lessons.studio.filming import predictor_of, run_of
 from lessons.studio.predictions import for_new_rows, for_test_rows
+from lessons.studio.rivals import pinned
 from lessons.studio.take import DATA_NAMES, Take
 from locales import language, say
 from player import Film

@@ -7,9 +7,10 @@ import streamlit as st
 
 from lessons.catalogue import LESSONS
 from lessons.kit import Choice, Setting, Switch
-from lessons.studio.comparison import OPENING, SLOTS, comparison_film, rivals, run_name, takes_of
+from lessons.studio.comparison import comparison_film
 from lessons.studio.filming import encoded, film_of, key_of, unwatched
 from lessons.studio.overview import OVERVIEW
+from lessons.studio.rivals import OPENING, SLOTS, rivals, run_name, takes_of
 from lessons.studio.take import DATA_NAMES, Take, resolve
 from locales import later, say
 

@@ -13,7 +13,7 @@ _LIGHTER_IN_THE_DARK = {"0072b2": "3d9be0", "882255": "c2558b", "117733": "3fa65
 INK, MUTED, FAINT, PAPER, ACCENT, GOOD, BAD, TRAIN, TEST = range(20, 29)
 _ROLES = {
     "light": "1c2330 5f6978 d5dae2 ffffff 7b3fd4 00805c d1293d 33475f d6478a",
-    "dark": "f0f2f6 a3adbd 3a4250 0e1117 b794ff 3ecf9e ff6b7a c3d2e6 ff8ac0",
+    "dark": "f0f2f6 a3adbd 41403d 171614 b794ff 3ecf9e ff6b7a c3d2e6 ff8ac0",
 }
 
 # A ramp is RAMP_SIZE colours in a row. DEPTH fades from the page's own colour, DIVERGING is class 0 to class 1.
@@ -21,7 +21,7 @@ RAMP_SIZE = 64
 SEQUENTIAL, DIVERGING, DEPTH = 32, 96, 160
 _RAMPS = {
     "light": ("46327e 365c8d 277f8e 1fa187 4ac16d a0da39 f0d722", "0072b2 f4f4f4 e68a00", "ffffff b9c8e6 5f76b5"),
-    "dark": ("5a45a0 3f6aa3 277f8e 1fa187 4ac16d a0da39 fde725", "3d9be0 1c2029 e68a00", "0e1117 2c3a5e 6c83c4"),
+    "dark": ("5a45a0 3f6aa3 277f8e 1fa187 4ac16d a0da39 fde725", "3d9be0 22211e e68a00", "171614 2c3a5e 6c83c4"),
 }
 
 

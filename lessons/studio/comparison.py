@@ -1,4 +1,4 @@
-"""Two to four runs on the same rows and split, on one timeline."""
+"""Two to four runs on one timeline, with their scores overlaid and the places where they disagree."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from datasets import Dataset
 from locales import say
 from player import (
     DEPTH,
@@ -22,109 +21,25 @@ from player import (
     Panel,
     PerStep,
     Plot,
+    Points,
     Scene,
     Table,
 )
 from player.splicing import prolonged, without_gestures
 from player.stills import at_step
 
-from ..catalogue import LESSONS
 from ..kit import (
-    Lesson,
     Plane,
     Tick,
     num,
-    shorten,
     span,
 )
 from .filming import film_of, part_of, predictor_of
+from .rivals import SLOTS, run_name
 from .sweep import final_scores, score_range
-from .take import DATA_NAMES, Query, Take, Upload, resolve
+from .take import Take
 
-SLOTS = "abcd"
-OPENING: Query = {"dataset": ["moons"], "a": ["logistic-regression"], "b": ["decision-tree"]}
 COLORS = (7, 2, 5, 4)  # Not the first classes' colours.
-
-
-def run_name(slot: str) -> str:
-    """A number, since classes are often letters."""
-    return say("Run {number}", number=SLOTS.index(slot) + 1)
-
-
-def slot_query(query: Query, slot: str) -> dict[str, Sequence[str]]:
-    """A run's own settings are prefixed with its letter: a=svm&a.C=10. Those of the data are shared."""
-    own = {
-        name[2:]: texts for name, texts in query.items() if name.startswith(f"{slot}.") and name[2:] not in DATA_NAMES
-    }
-    return {name: texts for name, texts in query.items() if name in DATA_NAMES} | own
-
-
-def pinned(take: Take, comparison: Query) -> Query:
-    """The comparison with this run added, if it is on the same data and has room. Otherwise a new one of it twice."""
-    data = take.spelt(DATA_NAMES)
-    alike = all(comparison.get(name, texts) == texts for name, texts in data.items()) and "overview" not in comparison
-    free = [slot for slot in SLOTS if slot not in comparison]
-    joins = (
-        alike
-        and free
-        and "a" in comparison
-        and "dataset" in comparison
-        and (take.lesson.predictor or comparison["a"] == [take.lesson.id])
-    )
-    changed = [name for name, setting in take.declared.items() if take.settings[name] != setting.default]
-    own = take.spelt(set(changed) - set(DATA_NAMES))
-    query = {**(comparison if joins else {}), **data}
-    for slot in free[:1] if joins else "ab":
-        query |= {slot: [take.lesson.id]} | {f"{slot}.{name}": texts for name, texts in own.items()}
-    return query
-
-
-def rivals(first: Take) -> list[Lesson[Any]]:
-    """The lessons that can learn the same thing from the same rows."""
-    if not (first.data and first.data.target and first.lesson.predictor):
-        return [first.lesson]
-    tasks = "classes" if first.data.classes else "numbers", "either"
-    return [each for each in LESSONS.values() if each.predictor and resolve_needs(each, first).task in tasks]
-
-
-def resolve_needs(lesson: Lesson[Any], first: Take) -> Any:
-    assert lesson.data
-    return lesson.data.needs_for(
-        {**{setting.name: setting.default for setting in lesson.settings}, **_of_the_data(first)}
-    )
-
-
-def _of_the_data(take: Take) -> dict[str, Any]:
-    return {name: value for name, value in take.settings.items() if name in DATA_NAMES}
-
-
-def takes_of(query: Query, upload: Upload | None) -> dict[str, Take]:
-    """A take for each slot in use. The first decides the data, the target and the features for all."""
-    asked = {slot: query[slot][-1] for slot in SLOTS if slot in query}
-    lead = LESSONS.get(asked.get("a", ""), LESSONS[OPENING["a"][0]])
-    first = resolve(lead, slot_query(query, "a"), upload)
-    allowed = {lesson.id: lesson for lesson in rivals(first)}
-    lessons = {"a": lead, "b": lead} | {slot: allowed.get(id, lead) for slot, id in asked.items()}
-    pinned: dict[str, Sequence[str]] = {}
-    if (data := first.data) and lead.data:
-        most_rows = min(resolve_needs(lesson, first).max_rows for lesson in lessons.values())
-        lessons = {slot: _on_the_data_of(first, lesson, most_rows) for slot, lesson in lessons.items()}
-        pinned = {"features": data.sources} | ({"target": [data.target]} if data.target else {})
-    takes = {slot: resolve(lesson, slot_query(query, slot) | pinned, upload) for slot, lesson in lessons.items()}
-    for slot, id in asked.items():
-        if id != lessons[slot].id:
-            takes[slot].notices.append(
-                say("“{name}” cannot be compared on this data, so it is replaced.", name=shorten(id, 40))
-            )
-    return takes
-
-
-def _on_the_data_of(first: Take, lesson: Lesson[Any], most_rows: int) -> Lesson[Any]:
-    own, lead = lesson.data, first.lesson.data
-    assert own
-    assert lead
-    task = first.needs.task if first.needs else "none"
-    return replace(lesson, data=replace(lead, needs=lambda s: replace(own.needs_for(s), task=task, max_rows=most_rows)))
 
 
 def titles(takes: dict[str, Take]) -> list[str]:
@@ -152,7 +67,10 @@ def comparison_film(takes: dict[str, Take], tick: Tick) -> Film:
     names, runs = titles(takes), list(map(run_name, takes))
     steps = max(len(film.captions) for film in films)
     held = np.minimum(np.arange(steps)[:, None], [len(film.captions) - 1 for film in films])
+    first = next(iter(takes.values()))
+    plane = Plane(first.named_data) if first.named_data else None
     main = [panel for film, name in zip(films, names, strict=True) for panel in _main_panels(film, name, steps)]
+    main = [_on_the_same_axes(panel, plane) for panel in main]
 
     captions = []
     for step, places in enumerate(held):
@@ -162,13 +80,8 @@ def comparison_film(takes: dict[str, Take], tick: Tick) -> Film:
         )
         captions.append(Caption(say("Step {number}", number=step), "\n" + sentence))
 
-    first = next(iter(takes.values()))
     predictors = [predictor_of(take) for take in takes.values()]
-    quarrel = (
-        [_disagreement(first.named_data, list(takes.values()), predictors)]
-        if first.named_data and all(predictors)
-        else []
-    )
+    quarrel = [_disagreement(plane, list(takes.values()), predictors)] if plane and all(predictors) else []
     return Film(
         captions,
         main,
@@ -189,10 +102,27 @@ def _main_panels(film: Film, name: str, steps: int) -> list[Panel]:
         taken |= shown
         if shown.any():
             panel = replace(without_gestures(panel), title=name, shown=PerStep(shown))
-            if isinstance(panel, Plot | Scene):  # The panels are small, and the legend is beside them.
-                panel = replace(panel, legend=(), layers=[replace(layer, name="") for layer in panel.layers])
+            if isinstance(panel, Plot | Scene):
+                panel = replace(panel, legend=(), layers=list(map(_smaller, panel.layers)))
             panels.append(prolonged(panel, count, steps))
     return panels
+
+
+def _smaller(layer: Layer) -> Layer:
+    """For a panel of half the size, whose legend stands beside it."""
+    if isinstance(layer, Points):
+        size: Any = layer.size
+        if not isinstance(size, PerStep):
+            layer = replace(layer, size=np.multiply(size, 0.7))
+        elif isinstance(size.values, np.ndarray):
+            layer = replace(layer, size=replace(size, values=size.values * 0.7, decimals=1))
+    return replace(layer, name="")
+
+
+def _on_the_same_axes(panel: Panel, plane: Plane | None) -> Panel:
+    if plane and isinstance(panel, Plot) and panel.sync == "plane" and panel.x.title == plane.axis(0).title:
+        return replace(panel, x=plane.axis(0), y=plane.axis(1), equal=False)
+    return panel
 
 
 def _score_charts(films: Sequence[Film], runs: Sequence[str], held: np.ndarray) -> list[Plot]:
@@ -224,8 +154,8 @@ def _final_scores(films: Sequence[Film], names: Sequence[str]) -> Table:
     )
 
 
-def _disagreement(data: Dataset, takes: Sequence[Take], predictors: Sequence[Any]) -> Plot:
-    plane = Plane(data)
+def _disagreement(plane: Plane, takes: Sequence[Take], predictors: Sequence[Any]) -> Plot:
+    data = plane.data
     of_rows = np.array(
         [predict(take.data.X[plane.rows]) for take, predict in zip(takes, predictors, strict=True) if take.data]
     )

@@ -2,8 +2,10 @@
 
 import { item } from "./film.js";
 import { paintHeat, paintRegions } from "./rasters.js";
+import { stamper } from "./stamps.js";
 import { PAPER } from "./theme.js";
 
+export const MANY = 600;
 const SMALLEST_TEXT = 8;
 const painters = { Points, Line, Segments, Rects, Labels, Regions: paintRegions, Heat: paintHeat };
 
@@ -18,16 +20,17 @@ export function paintLayer(pen, layer, frame, theme) {
 function Points(pen, layer, frame, theme) {
   const { x, y, color, shape, size, hollow, opacity, outlined } = layer;
   const { ratio } = frame;
-  // Stamping at whole device pixels is a plain copy, several times faster than filling a path.
-  pen.resetTransform();
-  let alpha = 1;
-  for (let i = 0; i < layer.items; i++) {
-    if (!(item(size, i) > 0) || !layer.showing(i)) continue;
+  const copy = (sprite, left, top, alpha) => ((pen.globalAlpha = alpha), pen.drawImage(sprite, left, top));
+  const shown = [];
+  for (let i = 0; i < layer.items; i++) if (item(size, i) > 0 && layer.showing(i)) shown.push(i);
+  const { stamp, finish } = shown.length > MANY ? stamper(pen) : { stamp: copy };
+  pen.resetTransform(); // At whole device pixels, a marker is a plain copy.
+  for (const i of shown) {
     const sprite = theme.sprite(item(color, i), item(shape, i), item(size, i), item(hollow, i), outlined, ratio);
-    if (item(opacity, i) !== alpha) pen.globalAlpha = alpha = item(opacity, i);
-    const half = sprite.width / 2;
-    pen.drawImage(sprite, Math.round(frame.x(item(x, i)) * ratio) - half, Math.round(frame.y(item(y, i)) * ratio) - half);
+    const half = sprite.side / 2;
+    stamp(sprite, Math.round(frame.x(item(x, i)) * ratio) - half, Math.round(frame.y(item(y, i)) * ratio) - half, item(opacity, i));
   }
+  finish?.();
 }
 
 function Line(pen, layer, frame, theme) {

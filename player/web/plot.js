@@ -3,14 +3,13 @@
 import { axisLayout, baseLayout, CONFIG, summarise } from "./axes.js";
 import { h, icon, setLabel } from "./dom.js";
 import { item, overlap, resolve, span, varies } from "./film.js";
-import { paintLayer } from "./marks.js";
+import { MANY, paintLayer } from "./marks.js";
 import { PanelView } from "./panel.js";
 import { Pointer } from "./pointer.js";
 import { Sketcher } from "./sketch.js";
 import { ACCENT } from "./theme.js";
 
 const FAR = 1e5; // Pixels. A diverging line is cut off here, or the canvas would choke on it.
-const MANY = 400; // A layer of this many items that never changes is painted once and then copied.
 const ICONS = { zoomIn: "M11 5h2v6h6v2h-6v6h-2v-6H5v-2h6z", zoomOut: "M5 11h14v2H5z", zoomReset: "M4 4h6v2H6v4H4zM14 4h6v6h-2V6h-4zM4 14h2v4h4v2H4zM18 14h2v6h-6v-2h4z" };
 
 export class PlotView extends PanelView {
@@ -120,7 +119,8 @@ export class PlotView extends PanelView {
     const pen = this.#blank(this.canvas);
     this.layers.forEach((layer, index) => {
       if (this.sketcher.hides(layer)) return;
-      if (layer.items < MANY || !isStill(this.panel.layers[index])) return paintLayer(pen, layer, frame, theme);
+      // A costly layer that never changes is painted once, and then copied.
+      if (!(layer.items > MANY || layer.grid) || !isStill(this.panel.layers[index])) return paintLayer(pen, layer, frame, theme);
       if (!this.#stills.has(index)) {
         this.#stills.set(index, h("canvas"));
         paintLayer(this.#blank(this.#stills.get(index)), layer, frame, theme);

@@ -25,7 +25,7 @@ export class Theme {
     canvas = document.createElement("canvas");
     const radius = quarters / 8;
     canvas.width = canvas.height = 2 * Math.ceil(radius * (shape ? 1.6 : 1) + 1.5 * ratio);
-    const pen = canvas.getContext("2d");
+    const pen = canvas.getContext("2d", { willReadFrequently: true });
     pen.translate(canvas.width / 2, canvas.height / 2);
     if (shape) for (const [x, y] of this.shapes[shape % this.shapes.length]) pen.lineTo(x * radius, y * radius);
     else pen.arc(0, 0, radius, 0, 2 * Math.PI);
@@ -36,6 +36,7 @@ export class Theme {
     pen.strokeStyle = this.css[hollow ? color : outlined ? INK : PAPER];
     pen.lineWidth = ratio * (outlined ? 2 : hollow ? Math.min(1.5, size / 4) : Math.min(0.7, size / 12));
     pen.stroke();
+    canvas.side = canvas.width; // Reading `width` asks the DOM, which is slow for thousands of markers.
     this.#sprites.set(key, canvas);
     return canvas;
   }

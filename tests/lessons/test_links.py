@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 
 from lessons.catalogue import LESSONS
 from lessons.kit.drawing import MAX_DRAWN, Drawing
-from lessons.studio.comparison import comparison_film, takes_of
+from lessons.studio.comparison import comparison_film
 from lessons.studio.filming import film_of, unwatched
+from lessons.studio.rivals import takes_of
 from lessons.studio.sweep import final_scores, sweep_film, swept
 from lessons.studio.take import DRAWING, resolve
 

@@ -9,9 +9,10 @@ from sklearn.preprocessing import StandardScaler
 
 from lessons.catalogue import LESSONS
 from lessons.kit import Number, num, thin, weighted_sum
-from lessons.studio.comparison import comparison_film, pinned, takes_of
+from lessons.studio.comparison import comparison_film
 from lessons.studio.filming import film_of, unwatched
 from lessons.studio.overview import OVERVIEW
+from lessons.studio.rivals import pinned, takes_of
 from lessons.studio.sweep import sweep_film, swept, values_of
 from lessons.studio.take import resolve
 from player import Regions
