@@ -1,0 +1,1 @@
+"""Several replicas of the app behind nginx: `python -m deploy`."""
