@@ -145,7 +145,8 @@ def current_desk() -> Desk:
     """The session's table, or else an example, which lessons get only once it is changed or chosen."""
     upload = uploads.current()
     if upload is None:
-        upload = st.session_state.setdefault("data.example", Upload(example("iris"), b""))
+        id = asked if (asked := st.query_params.get("dataset")) in BUILTINS else "iris"
+        upload = st.session_state.setdefault(f"data.example.{id}", Upload(example(id), b""))
     return Desk(upload, _memories().setdefault(upload, Memory()))
 
 
