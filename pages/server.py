@@ -1,5 +1,6 @@
 """What the server does beside Streamlit: serving the player's files and the gallery's pictures, and warming up."""
 
+import asyncio
 import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -20,6 +21,8 @@ from lessons.kit import Lesson
 from lessons.studio.filming import film_of
 from lessons.studio.take import resolve
 from player.palette import THEMES
+
+from .housekeeping import keep_house
 
 _one_poster_at_a_time = Lock()
 ASSETS = {file.name: str(file) for file in files("player").joinpath("web").iterdir()}
@@ -62,7 +65,9 @@ async def lifespan(_app: st.App) -> AsyncIterator[None]:
     # The matrices are small, and with many users BLAS threads only fight over the cores.
     threadpool_limits(1)
     Thread(target=_warm_up, daemon=True).start()
+    housekeeping = asyncio.create_task(keep_house())
     yield
+    housekeeping.cancel()
 
 
 def _warm_up() -> None:

@@ -1,13 +1,16 @@
 """The session's table: taking a file in, and the memory budget that all users' tables share."""
 
+import gc
 import os
 from collections.abc import Callable
 from threading import Lock
 from weakref import WeakKeyDictionary
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from datasets import Message, Table, TableError, read_table
+from datasets.making import KEPT_CELLS
 from lessons.studio.take import OF_THE_DATA, Upload
 from locales import say, speaking
 
@@ -15,7 +18,7 @@ from . import address
 from .text import plain
 
 BUDGET = int(os.environ.get("FITSCOPE_TABLE_MEMORY_MB", "2000")) * 2**20
-_sizes: WeakKeyDictionary[Upload, int] = WeakKeyDictionary()
+_sizes: WeakKeyDictionary[Table, int] = WeakKeyDictionary()
 _lock = Lock()
 
 
@@ -25,17 +28,26 @@ def current() -> Upload | None:
 
 def keep(upload: Upload) -> None:
     """Makes it the session's table, and every lesson's. Raises TableError when the server has no room for it."""
-    before = current()
-    # Twice the frame, for what is worked out about its columns.
-    size = 2 * int(upload.table.frame.memory_usage(deep=True).sum()) + len(upload.content)
-    with _lock:
-        if size + sum(taken for other, taken in _sizes.items() if other is not before) > BUDGET:
+    if not _find_room(upload):
+        gc.collect()  # Tables that nobody uses any more may only be waiting for this.
+        if not _find_room(upload):
             raise TableError(Message("The server has no room for this table now. Try a smaller one, or try later."))
-        _sizes[upload] = size
     st.session_state["upload"] = upload
     outdated = {"dataset", *OF_THE_DATA, *upload.defaults}
     for path, query in address.left_as().items():
         address.left_as()[path] = {name: texts for name, texts in query.items() if name not in outdated}
+
+
+def _find_room(upload: Upload) -> bool:
+    """The table that it replaces does not count against it."""
+    frame, before = upload.table.frame, current()
+    # Every cell is also held as a float, and the latest dataset both raw and prepared.
+    size = len(upload.content) + int(frame.memory_usage(deep=True).sum()) + 8 * (frame.size + 2 * KEPT_CELLS)
+    own = upload.table, before and before.table
+    with _lock:
+        if fits := size + sum(taken for table, taken in _sizes.items() if table not in own) <= BUDGET:
+            _sizes[upload.table] = size
+    return fits
 
 
 def file_input(accept: Callable[[Table], None] = lambda table: None) -> None:
@@ -43,6 +55,7 @@ def file_input(accept: Callable[[Table], None] = lambda table: None) -> None:
 
     def take_in() -> None:
         if file := st.session_state["file"]:
+            _drop_earlier_file(file.file_id)
             with speaking(st.session_state["lang"]):
                 try:
                     table = read_table(file.getvalue(), file.name)
@@ -53,6 +66,13 @@ def file_input(accept: Callable[[Table], None] = lambda table: None) -> None:
                     st.session_state["refusal"] = template.format(name=file.name, cause=say(error.args[0]))
 
     st.file_uploader(say("Or upload a table (CSV, text or .xlsx)"), key="file", on_change=take_in)
+
+
+def _drop_earlier_file(latest: str) -> None:
+    """Streamlit would keep, until the session ends, every file whose page was left before the next upload."""
+    earlier, st.session_state["file_id"] = st.session_state.get("file_id", latest), latest
+    if earlier != latest and (context := get_script_run_ctx()):
+        context.uploaded_file_mgr.remove_file(context.session_id, earlier)  # type: ignore[attr-defined]
 
 
 def show_refusal() -> None:

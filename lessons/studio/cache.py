@@ -1,4 +1,4 @@
-"""The one cache of runs and encoded films. It is bounded in bytes, and forgets a table's entries with the table."""
+"""The one cache of runs and encoded films. It is bounded in bytes, and keeps no table alive."""
 
 import sys
 import weakref
@@ -29,7 +29,8 @@ def weigh(value: Any, seen: set[int] | None = None) -> int:
         if len(value) <= 32:
             return sys.getsizeof(value) + sum(weigh(item, seen) for item in value)
         # The first items pay for what all share, and the others are weighed for what each adds.
-        shared, sample = weigh(value[:2], seen), value[:: -(len(value) // 8)]
+        shared = sys.getsizeof(value) + weigh(value[0], seen) + weigh(value[1], seen)
+        sample = value[:: -(len(value) // 8)]
         return shared + sum(weigh(item, seen) for item in sample) * len(value) // len(sample)
     parts = (
         value.values()
@@ -43,6 +44,7 @@ def weigh(value: Any, seen: set[int] | None = None) -> int:
 
 _entries: LRUCache[tuple[str, Hashable], tuple[Any, int]] = LRUCache(BUDGET, getsizeof=lambda entry: entry[1])
 _tables: weakref.WeakValueDictionary[str, Table] = weakref.WeakValueDictionary()
+_being_made: weakref.WeakValueDictionary[tuple[str, Hashable], Lock] = weakref.WeakValueDictionary()
 _lock = Lock()
 
 
@@ -50,15 +52,24 @@ def remembered(table: Table | None, key: Hashable, make: Callable[[], Value]) ->
     """Keys hold the table's own random key, so one user's entries are out of every other's reach."""
     place = table.key if table else "", key
     with _lock:
-        if entry := _entries.get(place):
-            return entry[0]
-    value = make()
-    size = weigh(value) + 2000
-    with _lock:
-        if table:
-            _tables[table.key] = table
-        for gone in [other for other in _entries if other[0] and other[0] not in _tables]:
-            del _entries[gone]
-        if size <= BUDGET // 2:
-            _entries[place] = value, size
+        turn = _being_made.setdefault(place, Lock())
+    with turn:  # When a class opens one link, the first makes the run and the others wait for it.
+        with _lock:
+            if entry := _entries.get(place):
+                return entry[0]
+        value = make()
+        # A run grows after it is weighed, as filming it fills its models' cached properties.
+        size = weigh(place) + weigh(value) * (1 if isinstance(value, bytes) else 2)
+        with _lock:
+            if table:
+                _tables[table.key] = table
+            if size <= BUDGET // 2:
+                _entries[place] = value, size
     return value
+
+
+def forget_orphans() -> None:
+    """Drops the entries of tables that are gone."""
+    with _lock:
+        for place in [place for place in _entries if place[0] and place[0] not in _tables]:
+            del _entries[place]
