@@ -61,7 +61,9 @@ export class PlotView extends PanelView {
       const fitted = Boolean(layout.ticktext);
       return { ...layout, showgrid: panel.gridlines && !fitted, showline: true, mirror: !panel.gridlines, automargin: fitted, constrain: "domain" };
     });
-    if (panel.equal) Object.assign(yaxis, { scaleanchor: "x", scaleratio: Number(panel.equal) });
+    // Each stroke changes the data's scale, and the plot must not move under the pen.
+    if (!this.sketcher.active || this.equal === undefined) this.equal = Number(panel.equal);
+    if (this.equal) Object.assign(yaxis, { scaleanchor: "x", scaleratio: this.equal });
     const room = (axis, pixels) => (axis.visible ? (axis.title.text ? pixels : pixels - 16) * player.textScale : 4);
     return { ...baseLayout(player), ...size, xaxis, yaxis, hovermode: false, margin: { l: room(yaxis, 58), b: room(xaxis, 38), r: 8, t: 4 } };
   }

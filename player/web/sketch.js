@@ -18,7 +18,7 @@ export class Sketcher {
 
   constructor(view) {
     this.view = view;
-    this.toggle = h("button", { class: "fs-tool", onclick: () => this.#set({ active: !this.active }) });
+    this.toggle = h("button", { class: "fs-tool", onclick: () => (this.#set({ active: !this.active }), view.player.show(view.player.cursor)) });
     this.bar = h("div", { class: "fs-sketch", role: "toolbar" });
     view.head.append(this.toggle);
     view.head.after(this.bar);
