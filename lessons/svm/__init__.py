@@ -7,23 +7,13 @@ from algorithms import kernels, smo, svm
 from algorithms.base import Array
 from datasets import Dataset, Needs
 from locales import later, say
-from player import (
-    Film,
-    PerStep,
-)
+from player import Film, PerStep
 
-from ..kit import (
-    DataUse,
-    Lesson,
-    Settings,
-    Twin,
-    confusion_table,
-    score_chart,
-)
+from ..kit import DataUse, Lesson, Settings, Twin, confusion_table, score_chart
 from ..separating import fitscope_decisions
 from .charts import bell_plot, hinge_plot, objective_chart, pair_plot, updates_axis
 from .run import Run, record
-from .settings import PRESETS, SETTINGS, TABLES
+from .settings import PRESETS, SETTINGS, TABLES, gamma_in_its_place
 from .street import street_plot
 from .words import captions, problem_note, support_table
 
@@ -79,6 +69,7 @@ LESSON = Lesson(
     question=later("Which boundary leaves the most room?"),
     data=DataUse(Needs("classes", max_rows=2000), "two_blobs", TABLES, {"n_samples": 100, "noise": 0.4}),
     settings=SETTINGS,
+    more_settings=gamma_in_its_place,
     presets=PRESETS,
     record=record,
     film=film,

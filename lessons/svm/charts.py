@@ -8,28 +8,9 @@ from algorithms.kernels import gaussian_width
 from algorithms.smo import FLAT, PairUpdate
 from datasets import Dataset
 from locales import say
-from player import (
-    ACCENT,
-    GOOD,
-    MUTED,
-    Axis,
-    Field,
-    Labels,
-    Line,
-    Link,
-    PerStep,
-    Plot,
-    Points,
-    Rects,
-    Segments,
-)
+from player import ACCENT, GOOD, MUTED, Axis, Field, Labels, Line, Link, PerStep, Plot, Points, Rects, Segments
 
-from ..kit import (
-    curve_chart,
-    num,
-    shown_rows,
-    span,
-)
+from ..kit import curve_chart, num, shown_rows, span
 from .run import Run
 
 VIEW = 1.6

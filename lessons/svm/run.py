@@ -12,17 +12,9 @@ from algorithms.base import Array
 from algorithms.smo import Machine
 from algorithms.svm import SVC, SVCModel, SVCStep
 from datasets import Dataset, Scaler, fit_scaler
-from player import (
-    Scores,
-)
+from player import Scores
 
-from ..kit import (
-    Settings,
-    Tick,
-    configure,
-    shown_rows,
-    thin,
-)
+from ..kit import Settings, Tick, configure, shown_rows, thin
 from ..kit.recording import FRAMES
 from ..separating import accuracy, require_two_classes, running_scores, within_range
 

@@ -1,32 +1,47 @@
 """The SVM lesson's settings, presets and tables."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from datasets import Builtin, Message
+from datasets import Builtin, Dataset, Message, fit_scaler
 from locales import later
 
-from ..kit import (
-    SCALING,
-    Choice,
-    Number,
-    Preset,
-    ladder,
-)
+from ..kit import SCALING, Choice, Number, Preset, Setting, Settings, ladder
 from ..separating import AS_IN_THE_BOOK, THREE_POINTS
 
 
 class Gamma(Number):
-    """The slider's 0 stands for scikit-learn's "scale", which is also its name in a link."""
+    """The default is scikit-learn's "scale", which is also its name in a link. It is 0 until the data is known."""
 
     def parse(self, texts: Sequence[str]) -> float:
-        return 0.0 if texts[-1] == "scale" else super().parse(texts)
+        return self.default if texts[-1] == "scale" else Number.parse(GAMMA, texts) or self.default
 
     def texts(self, value: float) -> list[str]:
-        return super().texts(value) if value else ["scale"]
+        return ["scale"] if value == self.default else super().texts(value)
 
 
+def gamma_in_its_place(data: Dataset, settings: Settings) -> list[Setting]:
+    """γ with "scale" worked out, so that it stands among the other stops by size, on the slider and in a sweep."""
+    X = fit_scaler(data.X_train, settings["scaling"]).transform(data.X_train)
+    with np.errstate(all="ignore"):
+        scale = float(1 / (X.shape[1] * X.var()))
+    if not 0 < scale < np.inf:
+        return []
+    stops = sorted([scale, *(stop for stop in GAMMA.stops[1:] if not np.isclose(stop, scale, atol=0))])
+    return [replace(GAMMA, default=scale, stops=stops, names={scale: later("from the data")})]
+
+
+GAMMA = Gamma(
+    "gamma",
+    later("γ"),
+    later("Larger bends the boundary more."),
+    0.0,
+    (0.0, *ladder(1e-3, 100)),
+    {0.0: later("from the data")},
+    when=lambda settings: settings["kernel"] != "linear",
+)
 PRICE = Number(
     "C",
     later("C"),
@@ -57,15 +72,7 @@ SETTINGS = [
             "sigmoid": later("Sigmoid"),
         },
     ),
-    Gamma(
-        "gamma",
-        later("γ"),
-        later("Larger bends the boundary more."),
-        0.0,
-        (0.0, *ladder(1e-3, 100)),
-        {0.0: later("from the data")},
-        when=lambda settings: settings["kernel"] != "linear",
-    ),
+    GAMMA,
     Number(
         "degree",
         later("Degree"),

@@ -8,26 +8,9 @@ import numpy as np
 from algorithms.base import Array
 from datasets import Dataset
 from locales import say
-from player import (
-    ACCENT,
-    GOOD,
-    Field,
-    Heat,
-    Labels,
-    Layer,
-    Line,
-    PerStep,
-    Plot,
-    Points,
-    Regions,
-    Segments,
-)
+from player import ACCENT, GOOD, Field, Heat, Labels, Layer, Line, PerStep, Plot, Points, Regions, Segments
 
-from ..kit import (
-    Plane,
-    num,
-    rounded,
-)
+from ..kit import Plane, num, rounded
 from ..separating import level_lines, running_scores
 from .run import Run, tally
 

@@ -6,21 +6,9 @@ from algorithms.kernels import Kernel, gaussian_width
 from algorithms.smo import FLAT, Machine, PairUpdate
 from datasets import Dataset
 from locales import say
-from player import (
-    Ask,
-    Caption,
-    Formula,
-    Link,
-    Note,
-    PerStep,
-    Table,
-)
+from player import Ask, Caption, Formula, Link, Note, PerStep, Table
 
-from ..kit import (
-    factor,
-    num,
-    vector,
-)
+from ..kit import factor, num, vector
 from ..separating import equation
 from .charts import allowed, was_clipped
 from .run import Run
