@@ -1,7 +1,8 @@
 """What the three lessons on gradient descent share: settings, names for terms, and why a run stopped."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain, pairwise
 from math import comb, log10
 from typing import Any
 
@@ -12,24 +13,9 @@ from algorithms.descent import DescentStep
 from algorithms.terms import MAX_TERMS, Terms, count_terms
 from datasets import Scaler
 from locales import later, say
-from player import (
-    Ask,
-    Caption,
-    Formula,
-    PerStep,
-    Plot,
-)
+from player import Ask, Caption, Formula, PerStep, Plot
 
-from .kit import (
-    Number,
-    Problem,
-    bar_chart,
-    ladder,
-    num,
-    shorten,
-    superscript,
-    weighted_sum,
-)
+from .kit import Number, Problem, Tick, bar_chart, ladder, num, shorten, superscript, thin, weighted_sum
 
 RATES = ladder(1e-6, 30, (1, 2, 3, 5))
 LEARNING_RATE = Number("learning_rate", later("Learning rate"), later("α: how far each update moves."), 0.1, RATES)
@@ -59,7 +45,20 @@ L1_RATIO = Number(
     (0.0, 0.25, 0.5, 0.75, 1.0),
     folded=True,
 )
-SHOWN_TERMS = 10
+SHRINKING = later(
+    "With a penalty, each update ends with “shrink”: L1 moves every weight a fixed distance towards 0 and stops it "
+    "there, and L2 divides it by a little more than 1. Adding the penalty to the gradient, as many books do, has the "
+    "same minimum, but never lands on an exact 0."
+)
+
+
+def thin_updates(
+    steps: Iterator[DescentStep[Any]], tick: Tick, expected: int
+) -> tuple[list[DescentStep[Any]], list[DescentStep[Any]]]:
+    """The steps to show, and the one that each really followed, so that its update can be worked in numbers."""
+    start = next(steps)
+    kept = thin(pairwise(chain([start, start], steps)), tick, expected)
+    return [step for _before, step in kept], [before for before, _step in kept]
 
 
 def check_terms(X: Array, degree: int) -> None:
@@ -99,9 +98,13 @@ def in_original_units(terms: Terms, scaler: Scaler, thetas: Array) -> Array:
     return original.T
 
 
-def equations(weights: Array, names: Sequence[str]) -> list[str]:
-    more = " + …" * (len(names) > SHOWN_TERMS)
-    return [weighted_sum(step, names) + more for step in weights[:, :SHOWN_TERMS].tolist()]
+def equations(weights: Array, names: Sequence[str], most: int) -> list[str]:
+    """Each step's weighted sum, up to `most` of the terms whose weights are not 0."""
+    used = (np.flatnonzero(step) for step in weights)
+    return [
+        weighted_sum(step[terms[:most]].tolist(), [names[j] for j in terms[:most]]) + " + …" * (len(terms) > most)
+        for step, terms in zip(weights, used, strict=True)
+    ]
 
 
 def weight_chart(thetas: Array, names: Sequence[str], **panel: Any) -> Plot:
@@ -124,7 +127,7 @@ def caption(
 
 
 def what_happened(before: DescentStep[Any], step: DescentStep[Any]) -> str:
-    """Why the objective changed as it did, or why the run ends here. Frames may lie several updates apart."""
+    """Why the objective changed as it did, or why the run ends here."""
     digits = min(max(int(2 - log10(abs(before.objective - step.objective) or 1)), 4), 9)  # Enough to tell them apart.
     change = {
         "before": num(before.objective, digits),

@@ -7,25 +7,9 @@ from typing import Any
 import numpy as np
 
 from algorithms.base import Array
-from player import (
-    DEPTH,
-    MUTED,
-    SEQUENTIAL,
-    Axis,
-    Grid,
-    Heat,
-    Layer,
-    Line,
-    PerStep,
-    Plot,
-    Points,
-    Scene,
-    Sheet,
-)
+from player import DEPTH, MUTED, SEQUENTIAL, Axis, Grid, Heat, Layer, Line, PerStep, Plot, Points, Scene, Sheet
 
-from .kit import (
-    span,
-)
+from .kit import span
 
 
 @dataclass(frozen=True)
@@ -47,8 +31,7 @@ class Landscape:
             Heat(self.grid, shades, color=DEPTH, levels=np.arange(12.5, 255, 22).tolist(), edge=MUTED, width=0.6)
         ]
         for name, color, path in self.paths:
-            layers.append(Line(*path.T, color=color, count=_growing(path), name=name))
-            layers.append(Points(*path.T, color=color, size=5, since=np.arange(len(path)) + 1))
+            layers += trail(name, color, path)
         x, y = Axis(self.titles[0], self.grid.x), Axis(self.titles[1], self.grid.y)
         return Plot(title, x, y, [*layers, *self.marks], equal=True, note=self.note, **panel)
 
@@ -64,6 +47,16 @@ class Landscape:
             ]
         axes = Axis(self.titles[0], self.grid.x), Axis(self.titles[1], self.grid.y), Axis("J", span(heights))
         return Scene(title, *axes, layers, height=360)
+
+
+def trail(name: str, color: int, path: Array) -> list[Layer]:
+    """The (steps, 2) positions so far, and a ball at the latest."""
+    x, y = path.T
+    return [
+        Line(x, y, color=color, count=_growing(path), name=name, width=1.5),
+        Points(x, y, color=color, size=4.5, since=np.arange(len(path)) + 1),
+        Points(PerStep(path[:, :1]), PerStep(path[:, 1:]), color=color, size=11, outlined=True),
+    ]
 
 
 def _growing(path: Array) -> PerStep:

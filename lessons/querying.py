@@ -4,19 +4,9 @@ import numpy as np
 
 from algorithms.base import Array
 from locales import later, say
-from player import (
-    ACCENT,
-    Field,
-    Key,
-    Points,
-    Prop,
-)
+from player import ACCENT, Field, Key, Points, Prop
 
-from .kit import (
-    Plane,
-    Settings,
-    Spots,
-)
+from .kit import Plane, Settings, Spots
 
 QUERY = Spots("query", later("Query"), later("Drag the star, click the plot, or type x,y."), (), folded=True, view=True)
 STAR = 7

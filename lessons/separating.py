@@ -10,16 +10,9 @@ from algorithms.smo import Machine
 from algorithms.svm import SVCModel
 from datasets import Builtin, Dataset, Message, Scaler
 from locales import say
-from player import (
-    Scores,
-)
+from player import Scores
 
-from .kit import (
-    Plane,
-    Problem,
-    shorten,
-    weighted_sum,
-)
+from .kit import Plane, Problem, shorten, weighted_sum
 
 Item = TypeVar("Item")
 

@@ -4,65 +4,15 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from algorithms import GradientDescent as GradientDescent
 from algorithms import descent
 from algorithms.base import Array
-from algorithms.descent import DescentStep as DescentStep
 from locales import later, say
-from player import ACCENT as ACCENT
-from player import INK as INK
-from player import MUTED as MUTED
-from player import Ask as Ask
-from player import Axis as Axis
-from player import Caption as Caption
-from player import Film as Film
-from player import Formula as Formula
-from player import Grid as Grid
-from player import Layer as Layer
-from player import Line as Line
-from player import Panel as Panel
-from player import PerStep as PerStep
-from player import Place as Place
-from player import Plot as Plot
-from player import Points as Points
-from player import Scores as Scores
-from player import Segments as Segments
-from player import Table as Table
 
-from .. import descending as descending
 from ..descending import LEARNING_RATE, MAX_ITER, TOL
-from ..kit import (
-    Choice,
-    Lesson,
-    Number,
-    Preset,
-    Settings,
-    Spots,
-    Twin,
-    ladder,
-)
-from ..kit import Tick as Tick
-from ..kit import configure as configure
-from ..kit import curve_chart as curve_chart
-from ..kit import frames as frames
-from ..kit import num as num
-from ..kit import span as span
-from ..kit import vector as vector
-from ..landscape import Landscape as Landscape
-from .pictures import arrow as arrow
+from ..kit import Choice, Lesson, Number, Preset, Settings, Spots, Twin, ladder
 from .pictures import film
-from .pictures import profile as profile
-from .recording import LADDER as LADDER
 from .recording import Racer, record, surface_of
-from .surfaces import SURFACES as SURFACES
-from .surfaces import Surface as Surface
 from .words import OPTIMIZERS
-from .words import RULES as RULES
-from .words import name_of as name_of
-from .words import race_captions as race_captions
-from .words import solo_captions as solo_captions
-from .words import standings as standings
-from .words import state as state
 
 
 def fitscope_minimum(algorithm: Any, function: Callable[..., Any], start: list[float]) -> Array:
@@ -174,5 +124,18 @@ LESSON = Lesson(
     record=record,
     film=film,
     source=[descent],
+    poster=("valley", 0.4),
+    reading=[
+        later(
+            "On a parabola of curvature c, each update multiplies the distance to the bottom by 1 − αc. So descent "
+            "overshoots once α exceeds 1/c, and diverges beyond 2/c. The ladder's parabola has c = 6. In a valley the "
+            "steep walls set that limit, which leaves the gentle floor to be crawled along."
+        ),
+        later(
+            "Momentum adds up past gradients, so zigzags cancel and steady slopes build speed. Adam divides a running "
+            "mean of the gradient by the root of a running mean of its square, so every parameter moves by about α "
+            "however steep its slope."
+        ),
+    ],
     twin=twin,
 )

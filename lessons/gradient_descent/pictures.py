@@ -4,34 +4,21 @@ from dataclasses import replace
 
 import numpy as np
 
+from algorithms.base import Array
 from locales import say
-from player import (
-    ACCENT,
-    INK,
-    MUTED,
-    Axis,
-    Film,
-    Grid,
-    Layer,
-    Line,
-    Panel,
-    PerStep,
-    Place,
-    Plot,
-    Points,
-    Scores,
-    Segments,
-)
+from player import ACCENT, INK, MUTED, Axis, Film, Grid, Layer, Line, Panel, PerStep, Place, Plot, Scores, Segments
 
-from ..kit import (
-    Settings,
-    curve_chart,
-    span,
-)
-from ..landscape import Landscape
+from ..kit import Settings, curve_chart, span
+from ..landscape import Landscape, trail
 from .recording import Racer, surface_of
 from .surfaces import Surface
 from .words import name_of, race_captions, solo_captions, standings
+
+RULES = {
+    "plain": "  θ ← θ − α·g",
+    "momentum": "  v ← β·v + g;  θ ← θ − α·v",
+    "adam": "  θ ← θ − α·mean(g) / √mean(g²)",
+}
 
 
 def film(_data: None, settings: Settings, racers: list[Racer]) -> Film:
@@ -40,65 +27,48 @@ def film(_data: None, settings: Settings, racers: list[Racer]) -> Film:
     colors = [1] if alone else list(range(len(racers)))
     updates = np.max([[step.n_iter for step in racer.steps] for racer in racers], axis=0)
     place = Place("start", settings["start"], keep=7 if settings["race"] == "starts" else 1)
-    more: list[Panel] = []
+    more: list[Panel] = [] if alone else [standings(racers, names)]
     if settings["parameters"] == 2:
-        paths = [(name, color, racer.path) for name, color, racer in zip(names, colors, racers, strict=True)]
-        grid = Grid((-4.8, 4.8), (-3.2, 3.2), 150, 100)
-        landscape = Landscape(
-            lambda spots: surface.function(spots.T)[0],
-            grid,
-            ["θ₁", "θ₂"],
-            paths,
-            arrow(surface, racers),
-            say("Click to choose the start."),
-        )
+        landscape = from_above(surface, racers, names, colors)
         main = landscape.contours(say("The cost from above"), place=place)
         more.append(landscape.relief(say("The same surface in 3-D")))
     else:
         main = profile(surface, racers, names, colors, place)
-
-    costs = {name: racer.costs for name, racer in zip(names, racers, strict=True)}
-    starting, lowest = max(cost[0] for cost in costs.values()), min(cost.min() for cost in costs.values())
-    heights = span(lowest, starting + (starting - lowest) / 4)
-    cost_chart = curve_chart(
-        say("Cost by update"), (say("update"), updates), "J", costs, colors=colors, y_range=heights
-    )
-    lengths = {
-        name: np.linalg.norm(surface.function(racer.path.T)[1], axis=0)
-        for name, racer in zip(names, racers, strict=True)
-    }
-    more.append(
-        curve_chart(
-            say("Steepness by update"),
-            (say("update"), updates),
-            "‖∇J‖",
-            lengths,
-            colors=colors,
-            log_y=True,
-            note=say("A plain step is α times this long, so it shrinks as the ground levels out."),
-        )
-    )
-    rule = {
-        "plain": "  θ ← θ − α·g",
-        "momentum": "  v ← β·v + g;  θ ← θ − α·v",
-        "adam": "  θ ← θ − α·mean(g) / √mean(g²)",
-    }
+    cost_chart, steepness_chart = charts(surface, racers, updates, colors)
+    rule = say("  θ ← θ − α·(its own direction)") if settings["race"] == "optimizers" else RULES[settings["optimizer"]]
     return Film(
-        solo_captions(racers[0]) if alone else race_captions(racers, names, updates),
+        solo_captions(surface, racers[0]) if alone else race_captions(surface, racers, names, updates),
         main=[main],
-        side=[cost_chart]
-        if alone
-        else [replace(cost_chart, layers=[replace(layer, name="") for layer in cost_chart.layers])],
-        more=more if alone else [standings(racers, names), *more],
-        pseudocode=[
-            say("θ ← the start"),
-            say("repeat:"),
-            "  g ← ∇J(θ)",
-            rule[racers[0].algorithm.optimizer],
-            say("until the gain is below tol"),
-        ],
-        scores=Scores(say("cost"), np.min(list(costs.values()), axis=0)),
+        side=[cost_chart],
+        more=[*more, steepness_chart],
+        pseudocode=[say("θ ← the start"), say("repeat:"), "  g ← ∇J(θ)", rule, say("until the gain is below tol")],
+        scores=Scores(say("cost"), np.min([racer.costs for racer in racers], axis=0)),
         pace=min(max(len(updates) / 10, 2), 30),
+    )
+
+
+def charts(surface: Surface, racers: list[Racer], updates: Array, colors: list[int]) -> list[Plot]:
+    """The cost and the steepness. They have no legend, as the main plot's names the racers."""
+    costs = {str(n): racer.costs for n, racer in enumerate(racers)}
+    slopes = {str(n): np.linalg.norm(surface.function(racer.path.T)[1], axis=0) for n, racer in enumerate(racers)}
+    starting, lowest = max(cost[0] for cost in costs.values()), min(cost.min() for cost in costs.values())
+    x, heights = (say("update"), updates), span(lowest, starting + (starting - lowest) / 4)
+    note = say("A plain step is α times this long, so it shrinks as the ground levels out.")
+    made = [
+        curve_chart(say("Cost by update"), x, "J", costs, colors=colors, y_range=heights),
+        curve_chart(say("Steepness by update"), x, "‖∇J‖", slopes, colors=colors, log_y=True, note=note),
+    ]
+    return [replace(chart, layers=[replace(layer, name="") for layer in chart.layers]) for chart in made]
+
+
+def from_above(surface: Surface, racers: list[Racer], names: list[str], colors: list[int]) -> Landscape:
+    return Landscape(
+        lambda spots: surface.function(spots.T)[0],
+        Grid((-4.8, 4.8), (-3.2, 3.2), 150, 100),
+        ["θ₁", "θ₂"],
+        [(name, color, racer.path) for name, color, racer in zip(names, colors, racers, strict=True)],
+        arrow(surface, racers),
+        say("Click to choose the start."),
     )
 
 
@@ -122,11 +92,7 @@ def profile(surface: Surface, racers: list[Racer], names: list[str], colors: lis
         ends = map(PerStep, (x - 0.8, y - 0.8 * slope, x + 0.8, y + 0.8 * slope))
         layers.append(Segments(*ends, color=INK, dash=True, name=say("slope")))
     for racer, name, color in zip(racers, names, colors, strict=True):
-        x, y, frame = racer.path[:, 0], racer.costs, np.arange(len(racer.steps))
-        layers += [
-            Line(x, y, color=color, count=PerStep(frame + 1), name=name),
-            Points(x, y, color=color, size=6, since=frame + 1),
-        ]
+        layers += trail(name, color, np.column_stack([racer.path, racer.costs]))
     axes = Axis("θ", (-4, 4)), Axis("J(θ)", span(heights.min(), min(heights.max(), surface.ceiling)))
     return Plot(
         say("The cost"), *axes, [*layers, *arrow(surface, racers)], place=place, note=say("Click to choose the start.")

@@ -8,12 +8,7 @@ from algorithms import GradientDescent
 from algorithms.base import Array
 from algorithms.descent import DescentStep
 
-from ..kit import (
-    Settings,
-    Tick,
-    configure,
-    frames,
-)
+from ..kit import Settings, Tick, configure, frames
 from .surfaces import SURFACES, Surface
 
 LADDER = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0)
@@ -23,6 +18,7 @@ LADDER = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0)
 class Racer:
     algorithm: GradientDescent
     steps: list[DescentStep[Array]]  # One for each frame: a racer that has stopped stays where it is.
+    befores: list[DescentStep[Array]]  # What each of them followed, which thinning may have left out.
 
     @property
     def path(self) -> Array:
@@ -52,7 +48,8 @@ def record(_data: None, settings: Settings, tick: Tick) -> list[Racer]:
     for entrant, start in entries:
         tick(len(runs) / len(entries))
         runs.append(list(entrant.steps(surface.function, start)))
-    shown = frames(max(map(len, runs)))
-    return [
-        Racer(entry[0], [run[min(n, len(run) - 1)] for n in shown]) for entry, run in zip(entries, runs, strict=True)
-    ]
+    shown, racers = frames(max(map(len, runs))), []
+    for (entrant, _start), run in zip(entries, runs, strict=True):
+        reached = np.minimum(shown, len(run) - 1)
+        racers.append(Racer(entrant, [run[n] for n in reached], [run[max(n - 1, 0)] for n in reached]))
+    return racers

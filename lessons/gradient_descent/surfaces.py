@@ -14,6 +14,7 @@ class Surface:
     """`ceiling` is the greatest height worth drawing."""
 
     function: Callable[[Array], tuple[Any, Array]]
+    latex: str
     start: tuple[float, ...]
     ceiling: float = np.inf
 
@@ -22,6 +23,11 @@ class Surface:
         """Starts from all sides."""
         corners = [[-3.8, 2.6], [3.6, 2.8], [-0.6, -2.8], [1.0, -0.4], [-2.2, -0.2]]
         return np.array(corners)[:, : len(self.start)]
+
+    def has_minimum_near(self, theta: Array) -> bool:
+        """Whether level ground at θ is a minimum: all ground a short walk away along each axis is higher."""
+        walks = 0.75 * np.vstack([np.eye(len(theta)), -np.eye(len(theta))])
+        return bool((self.function((theta + walks).T)[0] > self.function(theta)[0]).all())
 
 
 def parabola(theta: Array) -> tuple[Any, Array]:
@@ -62,12 +68,14 @@ def hollows(theta: Array) -> tuple[Any, Array]:
 
 
 SURFACES = {
-    ("bowl", 1): Surface(parabola, (-3.0,)),
-    ("valley", 1): Surface(steep_parabola, (-3.0,)),
-    ("saddle", 1): Surface(shelf, (-2.0,), ceiling=8),
-    ("minima", 1): Surface(ripples, (3.0,)),
-    ("bowl", 2): Surface(bowl, (-4.0, 2.6)),
-    ("valley", 2): Surface(valley, (-4.2, 1.6)),
-    ("saddle", 2): Surface(saddle, (-4.0, 0.05)),
-    ("minima", 2): Surface(hollows, (0.4, 2.9)),
+    ("bowl", 1): Surface(parabola, r"3\theta^2", (-3.0,)),
+    ("valley", 1): Surface(steep_parabola, r"9\theta^2", (-3.0,)),
+    ("saddle", 1): Surface(shelf, r"\theta^4 / 8 - \theta^3 / 3", (-2.0,), ceiling=8),
+    ("minima", 1): Surface(ripples, r"\theta^2 / 4 + \sin(3\theta)", (3.0,)),
+    ("bowl", 2): Surface(bowl, r"1.5\theta_1^2 + 3\theta_2^2", (-4.0, 2.6)),
+    ("valley", 2): Surface(valley, r"0.15\theta_1^2 + 9\theta_2^2", (-4.2, 1.6)),
+    ("saddle", 2): Surface(saddle, r"\theta_1^2 / 2 - \theta_2^2 + \theta_2^4 / 8", (-4.0, 0.05)),
+    ("minima", 2): Surface(
+        hollows, r"(\theta_1^2 - 6)^2 / 16 + (\theta_2^2 - 3)^2 / 4 + \theta_1 / 4 + \theta_2 / 3", (0.4, 2.9)
+    ),
 }

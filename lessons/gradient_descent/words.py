@@ -1,29 +1,29 @@
 """What each update did, and how each racer stands."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from algorithms.base import Array
 from locales import later, say
-from player import (
-    Ask,
-    Caption,
-    Formula,
-    PerStep,
-    Table,
-)
+from player import Ask, Caption, Formula, PerStep, Table
 
 from .. import descending
-from ..kit import (
-    num,
-    vector,
-)
+from ..kit import num, vector
 from .recording import Racer
+from .surfaces import Surface
 
 OPTIMIZERS = {"plain": later("Plain descent"), "momentum": later("Momentum"), "adam": later("Adam")}
 RULES = {
-    "plain": r"\theta \leftarrow \theta - \alpha \nabla J = @old@ - @rate@ \cdot @gradient@ = @new@",
-    "momentum": r"v \leftarrow \beta v + @gradient@, \quad \theta \leftarrow @old@ - @rate@ \cdot v = @new@",
-    "adam": r"\nabla J = @gradient@, \quad \theta \leftarrow @old@ - @rate@ \cdot \hat m / \sqrt{\hat v} = @new@",
+    "plain": [r"\theta \leftarrow \theta - \alpha \nabla J = @old@ - @rate@ \cdot @gradient@ = @new@"],
+    "momentum": [
+        r"v \leftarrow \beta v + \nabla J = \beta v + @gradient@ = @direction@",
+        r"\theta \leftarrow \theta - \alpha v = @old@ - @rate@ \cdot @direction@ = @new@",
+    ],
+    "adam": [
+        r"\nabla J = @gradient@, \quad \hat m / \sqrt{\hat v} = @direction@",
+        r"\theta \leftarrow @old@ - @rate@ \cdot @direction@ = @new@",
+    ],
 }
 
 
@@ -33,31 +33,37 @@ def name_of(racer: Racer, race: str) -> str:
     return {"alone": "", "starts": vector(racer.steps[0].theta)}.get(race, say(OPTIMIZERS[racer.algorithm.optimizer]))
 
 
-def solo_captions(racer: Racer) -> list[Caption]:
+def solo_captions(surface: Surface, racer: Racer) -> list[Caption]:
     first = racer.steps[0]
     start = say("The gradient points straight uphill. The arrow is its opposite, times the learning rate.")
     numbers = {"theta": vector(first.theta), "cost": num(first.cost), "gradient": vector(first.gradient)}
-    made = [Caption(say("Start"), start, [Formula(r"J@theta@ = @cost@, \quad \nabla J = @gradient@", **numbers)], [0])]
-    for before, step in zip(racer.steps, racer.steps[1:], strict=False):
-        old = vector(before.theta, decimals=4) if step.n_iter == before.n_iter + 1 else "θ"
-        numbers = {
-            "rate": num(step.learning_rate),
-            "gradient": vector(step.gradient, decimals=4),
-            "new": vector(step.theta, decimals=4),
+    here = Formula(r"J@theta@ = @cost@, \quad \nabla J = @gradient@", **numbers)
+    made = [Caption(say("Start"), start, [cost_formula(surface), here], [0])]
+    for before, step in zip(racer.befores[1:], racer.steps[1:], strict=True):
+        vectors = {
+            "old": before.theta,
+            "gradient": step.gradient,
+            "direction": (before.theta - step.theta) / step.learning_rate,
+            "new": step.theta,
         }
-        rule = Formula(RULES[racer.algorithm.optimizer], old=old, **numbers)
-        made.append(descending.caption(before, step, [rule], [4] if step.stopped else [2, 3]))
+        numbers = {name: vector(values, decimals=4) for name, values in vectors.items()}
+        rules = [Formula(rule, rate=num(step.learning_rate), **numbers) for rule in RULES[racer.algorithm.optimizer]]
+        made.append(descending.caption(before, step, rules, [4] if step.stopped else [2, 3]))
+    if step.stopped == "converged" and not surface.has_minimum_near(step.theta):
+        sentence = say(
+            "The drop is below the tolerance, so the run stops. But this is no minimum: lower ground is near."
+        )
+        made[-1] = replace(made[-1], sentence=sentence)
     return made
 
 
-def race_captions(racers: list[Racer], names: list[str], updates: Array) -> list[Caption]:
-    made = [
-        Caption(
-            say("Start"),
-            say("The racers set off together, each by the same rule: step against the gradient."),
-            lines=[0],
-        )
-    ]
+def cost_formula(surface: Surface) -> Formula:
+    return Formula(rf"J(\theta) = {surface.latex}")
+
+
+def race_captions(surface: Surface, racers: list[Racer], names: list[str], updates: Array) -> list[Caption]:
+    start = say("The racers set off together, and each makes one update a step.")
+    made = [Caption(say("Start"), start, [cost_formula(surface)], [0])]
     costs = np.array([racer.costs for racer in racers]).T
     for frame in range(1, len(updates)):
         leader = int(costs[frame].argmin())
@@ -67,23 +73,21 @@ def race_captions(racers: list[Racer], names: list[str], updates: Array) -> list
             for name, racer in zip(names, racers, strict=True)
         ]
         ask = Ask(say("Who will be lowest after the next update?"), names, leader) if frame in (1, 10) else None
-        made.append(Caption(say("Update {number}", number=updates[frame]), sentence, states, [2, 3], ask))
+        lines = [4] if frame == len(updates) - 1 else [2, 3]
+        made.append(Caption(say("Update {number}", number=updates[frame]), sentence, states, lines, ask))
     return made
 
 
 def state(racer: Racer, frame: int) -> str:
     """How a racer is doing, judged from its last two gradients."""
-    step, before = racer.steps[frame], racer.steps[max(frame - 1, 0)]
+    step, before = racer.steps[frame], racer.befores[frame]
     if step.stopped in ("converged", "diverged"):
         return say("converged") if step.stopped == "converged" else say("diverged")
     if step.gradient @ before.gradient < 0:
         return say("oscillating")
     # Crawling: an update changes the gradient by under 3%, so hundreds more are needed.
-    slow = np.linalg.norm(step.gradient - before.gradient) < 0.03 * (step.n_iter - before.n_iter) * np.linalg.norm(
-        step.gradient
-    )
-    slow &= step.n_iter > 1
-    return say("crawling") if slow else say("descending")
+    slow = np.linalg.norm(step.gradient - before.gradient) < 0.03 * np.linalg.norm(step.gradient)
+    return say("crawling") if slow and step.n_iter > 1 else say("descending")
 
 
 def standings(racers: list[Racer], names: list[str]) -> Table:

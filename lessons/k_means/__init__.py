@@ -1,73 +1,13 @@
 """/k-means: assign and move, from a start that matters."""
 
-from algorithms import KMeans as KMeans
-from algorithms import MiniBatchKMeans as MiniBatchKMeans
 from algorithms import kmeans
-from algorithms.base import Array as Array
-from algorithms.kmeans import KMeansStep as KMeansStep
-from algorithms.kmeans import distances_to as distances_to
-from algorithms.kmeans import squared_gaps as squared_gaps
 from datasets import Builtin, Message, Needs
-from datasets import Dataset as Dataset
-from datasets import Scaler as Scaler
-from datasets import fit_scaler as fit_scaler
 from locales import later
-from locales import say as say
-from player import ACCENT as ACCENT
-from player import MUTED as MUTED
-from player import TRAIN as TRAIN
-from player import Ask as Ask
-from player import Axis as Axis
-from player import Caption as Caption
-from player import Field as Field
-from player import Film as Film
-from player import Formula as Formula
-from player import Labels as Labels
-from player import Layer as Layer
-from player import Line as Line
-from player import PerStep as PerStep
-from player import Place as Place
-from player import Plot as Plot
-from player import Points as Points
-from player import Scores as Scores
-from player import Table as Table
 
-from ..kit import (
-    SCALING,
-    Choice,
-    DataUse,
-    Lesson,
-    Number,
-    Preset,
-    Spots,
-    Switch,
-    ladder,
-)
-from ..kit import Plane as Plane
-from ..kit import Problem as Problem
-from ..kit import Settings as Settings
-from ..kit import Tick as Tick
-from ..kit import Twin as Twin
-from ..kit import configure as configure
-from ..kit import curve_chart as curve_chart
-from ..kit import num as num
-from ..kit import rounded as rounded
-from ..kit import span as span
-from ..kit import steady_span as steady_span
-from ..kit import thin as thin
-from ..kit import vector as vector
-from .pictures import centroid_table as centroid_table
-from .pictures import cluster_layers as cluster_layers
+from ..kit import SCALING, Choice, DataUse, Lesson, Number, Preset, Spots, Switch, ladder
 from .pictures import film
-from .pictures import k_charts as k_charts
-from .recording import SILHOUETTE_ROWS as SILHOUETTE_ROWS
-from .recording import Run as Run
-from .recording import choosing_k as choosing_k
 from .recording import record
-from .recording import thin_rounds as thin_rounds
 from .twin import twin
-from .words import caption as caption
-from .words import ending as ending
 
 # Li Hang, Statistical Learning Methods, 2nd ed., example 14.2.
 BOOK = Builtin.from_rows(
@@ -78,7 +18,7 @@ LESSON = Lesson(
     id="k-means",
     title=later("k-means"),
     question=later("How can groups be found with no labels?"),
-    data=DataUse(Needs("none"), "blobs", {"five_points": BOOK}, {"noise": 0.4}),
+    data=DataUse(Needs("none"), "blobs", {"five_points": BOOK}, {"noise": 0.3}),
     settings=[
         Number("n_clusters", later("Clusters"), later("k: how many centroids to place."), 3, range(1, 21)),
         Choice(
@@ -96,7 +36,7 @@ LESSON = Lesson(
             (0, 5, 10, 20, 50, 100, 200),
             {0: later("all")},
         ),
-        Switch("choose_k", later("Elbow and silhouette"), later("Charts below that help to choose k."), False),
+        Switch("choose_k", later("Elbow and silhouette"), later("Charts that help to choose k."), False),
         SCALING,
         Number(
             "max_iter",
@@ -169,5 +109,16 @@ LESSON = Lesson(
     record=record,
     film=film,
     source=[kmeans],
+    reading=[
+        later(
+            "Neither assigning nor moving can raise the inertia, so the full method always ends, but only at the best "
+            "clusters near its start. That is why libraries can try several starts and keep the best. This page shows "
+            "one: change the seed for another."
+        ),
+        later(
+            "The best inertia falls whenever k grows, so it cannot choose k alone. The silhouette compares each row's "
+            "distance to its own cluster with that to the nearest other, from −1 to 1."
+        ),
+    ],
     twin=twin,
 )

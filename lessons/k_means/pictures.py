@@ -28,17 +28,11 @@ from player import (
     Table,
 )
 
-from ..kit import (
-    Plane,
-    Settings,
-    curve_chart,
-    num,
-    rounded,
-    span,
-    steady_span,
-)
+from ..kit import Plane, Settings, curve_chart, num, rounded, span, steady_span
 from .recording import SILHOUETTE_ROWS, Run
 from .words import caption
+
+NUMBERED_ROWS = 12  # A table this small is a worked example, which speaks of rows by number.
 
 
 def film(data: Dataset, settings: Settings, run: Run) -> Film:
@@ -59,12 +53,13 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
     chart = curve_chart(
         say("Inertia"), (say("step"), range(len(inertia))), "Σ ‖x − μ‖²", {"": inertia}, y_range=steady_span(0, inertia)
     )
-    batches = isinstance(run.algorithm, MiniBatchKMeans)
+    layers = [*cluster_layers(plane, run, k), *centroid_layers(plane, run, k, draggable=bool(place))]
+    batches, by_k = isinstance(run.algorithm, MiniBatchKMeans), k_charts(run.by_k, k)
     return Film(
         [caption(data, run, index) for index in range(len(run.steps))],
-        main=[plane.plot(say("Clusters"), cluster_layers(plane, run, k, draggable=bool(place)), place=place)],
-        side=[chart],
-        more=[*k_charts(run.by_k, k), centroid_table(data, run)],
+        main=[plane.plot(say("Clusters"), layers, place=place)],
+        side=by_k or [chart],
+        more=[centroid_table(data, run), *[chart] * bool(by_k)],
         pseudocode=[
             say("place k centroids"),
             say("repeat:"),
@@ -78,17 +73,14 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
         ],
         scores=Scores(say("inertia"), inertia),
         pace=4 if batches else 1,
+        about=[say("Distances and inertia are in scaled units.")] * (settings["scaling"] != "none"),
     )
 
 
-def cluster_layers(plane: Plane, run: Run, k: int, draggable: bool) -> list[Layer]:
+def cluster_layers(plane: Plane, run: Run, k: int) -> list[Layer]:
+    """The cells, and the rows in their clusters' colours."""
     steps, X = run.steps, run.scaler.transform(plane.X)
-    started = next(index for index, step in enumerate(steps) if step.phase == "assign")
-    centres = np.full((len(steps), k, plane.X.shape[1]), np.nan)
-    for index, step in enumerate(steps):
-        centres[index, : len(step.model.cluster_centers_)] = run.scaler.inverse(step.model.cluster_centers_)
-    x = centres[..., plane.axes[0]]
-    y = 0 * x if plane.flat else centres[..., plane.axes[1]]
+    started = run.first_assignment
     labels = plane.from_train([step.model.labels_ for step in steps]).astype(np.uint8)
     assigned = np.arange(len(steps))[:, None] >= started
 
@@ -123,12 +115,22 @@ def cluster_layers(plane: Plane, run: Run, k: int, draggable: bool) -> list[Laye
     else:
         changed = (labels != np.roll(labels, 1, axis=0)) & np.roll(assigned, 1) & assigned
         layers.append(plane.rings(changed, say("changed cluster")))
-    trail = PerStep(np.arange(1, len(steps) + 1))
-    layers += [Line(x[:, j], y[:, j], count=trail, width=1.5, since=started) for j in range(k)]
+    if len(plane.rows) <= NUMBERED_ROWS:
+        layers.append(Labels(plane.x, plane.y, list(map(str, plane.data.rows[plane.rows])), shift=(0, 18), color=MUTED))
+    return layers
+
+
+def centroid_layers(plane: Plane, run: Run, k: int, draggable: bool) -> list[Layer]:
+    centres = np.full((len(run.steps), k, plane.X.shape[1]), np.nan)
+    for index, step in enumerate(run.steps):
+        centres[index, : len(step.model.cluster_centers_)] = run.scaler.inverse(step.model.cluster_centers_)
+    x = centres[..., plane.axes[0]]
+    y = 0 * x if plane.flat else centres[..., plane.axes[1]]
+    trail = PerStep(np.arange(1, len(run.steps) + 1))
     codes = np.arange(k)
     style: dict[str, Any] = {"color": codes, "shape": codes, "size": 17, "outlined": True}
     return [
-        *layers,
+        *(Line(x[:, j], y[:, j], count=trail, width=1.5, since=run.first_assignment) for j in range(k)),
         Points(
             PerStep(x),
             PerStep(y),

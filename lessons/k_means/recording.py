@@ -1,8 +1,8 @@
 """The rounds of one start, and on request the best of a few for each k."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import groupby
-from typing import Any
 
 import numpy as np
 
@@ -12,14 +12,7 @@ from algorithms.kmeans import KMeansStep
 from datasets import Dataset, Scaler, fit_scaler
 from locales import say
 
-from ..kit import (
-    Plane,
-    Problem,
-    Settings,
-    Tick,
-    configure,
-    thin,
-)
+from ..kit import Plane, Problem, Settings, Tick, configure, thin
 
 SILHOUETTE_ROWS = 2000
 
@@ -30,6 +23,10 @@ class Run:
     scaler: Scaler
     steps: list[KMeansStep]  # Empty while the start is still being clicked.
     by_k: Array | None  # Columns of k, inertia and silhouette.
+
+    @property
+    def first_assignment(self) -> int:
+        return next(index for index, step in enumerate(self.steps) if step.phase == "assign")
 
 
 def record(data: Dataset, settings: Settings, tick: Tick) -> Run:
@@ -47,7 +44,7 @@ def record(data: Dataset, settings: Settings, tick: Tick) -> Run:
     return Run(algorithm, scaler, steps, choosing_k(X, settings["seed"], tick) if settings["choose_k"] else None)
 
 
-def thin_rounds(steps: Any, tick: Tick, expected: int) -> list[KMeansStep]:
+def thin_rounds(steps: Iterable[KMeansStep], tick: Tick, expected: int) -> list[KMeansStep]:
     """Thins whole rounds, so that a move always follows its own assignment."""
     rounds = (list(group) for _number, group in groupby(steps, lambda step: step.n_iter))
     return [step for kept in thin(rounds, tick, expected, most=140) for step in kept]

@@ -6,11 +6,7 @@ from algorithms.base import Array
 from datasets import Dataset
 from locales import say
 
-from ..kit import (
-    Problem,
-    Settings,
-    Twin,
-)
+from ..kit import Problem, Settings, Twin
 from .recording import Run
 
 
@@ -30,7 +26,7 @@ def scikit_learn_clusters(algorithm: Any, X: Array, start: Array) -> Array:
 def twin(data: Dataset, _settings: Settings, run: Run) -> Twin:
     if not run.steps:
         raise Problem(say("Place the centroids first."))
-    start = next(step for step in run.steps if step.phase == "assign").model.cluster_centers_
+    start = run.steps[run.first_assignment].model.cluster_centers_
     arguments = {"algorithm": run.algorithm, "X": run.scaler.transform(data.X_train), "start": start}
     remark = say("Both begin at the same centroids. Mini-batches are drawn at random, so those may differ a little.")
     return Twin(say("Cluster labels"), fitscope_clusters, scikit_learn_clusters, arguments, remark)

@@ -10,27 +10,9 @@ from algorithms import kernels, smo
 from algorithms.base import Array
 from datasets import Dataset, Needs
 from locales import later, say
-from player import (
-    GOOD,
-    Choose,
-    Field,
-    Film,
-    Labels,
-    PerStep,
-    Plot,
-    Points,
-)
+from player import GOOD, Choose, Field, Film, Labels, PerStep, Plot, Points
 
-from ..kit import (
-    DataUse,
-    Lesson,
-    Plane,
-    Problem,
-    Settings,
-    Twin,
-    confusion_table,
-    score_chart,
-)
+from ..kit import DataUse, Lesson, Plane, Problem, Settings, Twin, confusion_table, score_chart
 from ..separating import accuracy
 from .run import Run, record, two_by_two
 from .settings import PRESETS, SETTINGS, TABLES, class_choice

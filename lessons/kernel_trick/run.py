@@ -11,13 +11,7 @@ from algorithms.kernels import PARABOLOID, SADDLE, FeatureMap, gaussian, quadrat
 from algorithms.svm import SVC, SVCModel, SVCStep
 from datasets import Dataset, Scaler, fit_scaler
 
-from ..kit import (
-    Settings,
-    Tick,
-    configure,
-    frames,
-    thin,
-)
+from ..kit import Settings, Tick, configure, frames, thin
 from ..separating import require_two_classes
 
 RISE, FALL, UPDATES, BUMPS = 10, 8, 14, 24  # The most frames that each phase takes.

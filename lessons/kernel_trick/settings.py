@@ -8,15 +8,7 @@ import pandas as pd
 from datasets import Builtin, Dataset, Message
 from locales import later
 
-from ..kit import (
-    Choice,
-    Number,
-    Picks,
-    Preset,
-    Setting,
-    Settings,
-    ladder,
-)
+from ..kit import Choice, Number, Picks, Preset, Setting, Settings, ladder
 from ..svm.settings import MOST_UPDATES, PRICE
 
 SETTINGS = [

@@ -8,28 +8,9 @@ import numpy as np
 from algorithms.base import Array
 from datasets import Dataset, Scaler
 from locales import say
-from player import (
-    ACCENT,
-    DIVERGING,
-    GOOD,
-    MUTED,
-    Axis,
-    Field,
-    Key,
-    Layer,
-    Line,
-    PerStep,
-    Plot,
-    Points,
-    Scene,
-    Sheet,
-)
+from player import ACCENT, DIVERGING, GOOD, MUTED, Axis, Field, Key, Layer, Line, PerStep, Plot, Points, Scene, Sheet
 
-from ..kit import (
-    Plane,
-    shorten,
-    span,
-)
+from ..kit import Plane, shorten, span
 from .run import RISE, Run
 
 MOST_POINTS = 1500  # 3-D is slow to draw.

@@ -9,23 +9,9 @@ from algorithms.base import Array
 from algorithms.kernels import gaussian, gaussian_width
 from datasets import Dataset
 from locales import later, say
-from player import (
-    Ask,
-    Caption,
-    Choose,
-    Formula,
-    Link,
-    Note,
-    Table,
-)
+from player import Ask, Caption, Choose, Formula, Link, Note, Table
 
-from ..kit import (
-    factor,
-    num,
-    shorten,
-    vector,
-    weighted_sum,
-)
+from ..kit import factor, num, shorten, vector, weighted_sum
 from .run import POWERS, RISE, Run, Shot
 
 

@@ -8,17 +8,9 @@ import numpy as np
 from algorithms.base import Array
 from datasets import Dataset
 from locales import say
-from player import (
-    Ask,
-    Caption,
-    Formula,
-)
+from player import Ask, Caption, Formula
 
-from ..kit import (
-    num,
-    percent,
-    vector,
-)
+from ..kit import num, percent, vector
 from .run import Run
 
 

@@ -25,15 +25,7 @@ from player import (
     Table,
 )
 
-from ..kit import (
-    Plane,
-    Settings,
-    bar_chart,
-    confusion_table,
-    curve_chart,
-    num,
-    span,
-)
+from ..kit import Plane, Settings, bar_chart, confusion_table, curve_chart, num, span
 from ..querying import placed_query, query_key, query_spot, query_star
 from .ballot import Ballot
 from .run import Run

@@ -9,17 +9,9 @@ from algorithms.base import Array
 from algorithms.neighbors import KNeighborsClassifier, Neighborhood
 from datasets import Dataset, Scaler, fit_scaler
 from locales import say
-from player import (
-    Grid,
-)
+from player import Grid
 
-from ..kit import (
-    Plane,
-    Problem,
-    Settings,
-    Tick,
-    configure,
-)
+from ..kit import Plane, Problem, Settings, Tick, configure
 
 CHARTED_K = 30
 WORK_BETWEEN_TICKS = 10**8

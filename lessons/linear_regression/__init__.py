@@ -2,79 +2,15 @@
 
 from dataclasses import replace
 
-from algorithms import LinearRegression as LinearRegression
 from algorithms import descent, linear_regression
-from algorithms.base import Array as Array
-from algorithms.base import r_squared as r_squared
-from algorithms.descent import DescentStep as DescentStep
-from algorithms.linear_regression import LinearModel as LinearModel
 from datasets import Builtin, Message, Needs
-from datasets import Dataset as Dataset
-from datasets import Scaler as Scaler
-from datasets import fit_scaler as fit_scaler
 from locales import later
-from locales import say as say
-from player import ACCENT as ACCENT
-from player import BAD as BAD
-from player import GOOD as GOOD
-from player import TRAIN as TRAIN
-from player import Axis as Axis
-from player import Caption as Caption
-from player import Choose as Choose
-from player import Field as Field
-from player import Film as Film
-from player import Formula as Formula
-from player import Grid as Grid
-from player import Labels as Labels
-from player import Line as Line
-from player import Note as Note
-from player import PerStep as PerStep
-from player import Place as Place
-from player import Plot as Plot
-from player import Points as Points
-from player import Scene as Scene
-from player import Scores as Scores
-from player import Segments as Segments
-from player import Sheet as Sheet
 
-from .. import descending as descending
-from ..descending import DEGREE, L1_RATIO, LEARNING_RATE, MAX_ITER, TOL
-from ..kit import (
-    SCALING,
-    Choice,
-    DataUse,
-    Lesson,
-    Number,
-    Picks,
-    Preset,
-    Settings,
-    Spots,
-    ladder,
-)
-from ..kit import Plane as Plane
-from ..kit import Tick as Tick
-from ..kit import configure as configure
-from ..kit import curve_chart as curve_chart
-from ..kit import factor as factor
-from ..kit import num as num
-from ..kit import residual_plot as residual_plot
-from ..kit import rounded as rounded
-from ..kit import score_chart as score_chart
-from ..kit import span as span
-from ..kit import thin as thin
-from ..kit import vector as vector
-from ..landscape import Landscape as Landscape
+from ..descending import DEGREE, L1_RATIO, LEARNING_RATE, MAX_ITER, SHRINKING, TOL
+from ..kit import SCALING, Choice, DataUse, Lesson, Number, Picks, Preset, Settings, Spots, ladder
 from ..linear_twins import linear_twin
-from .pictures import STICKS as STICKS
-from .pictures import cost_landscape as cost_landscape
 from .pictures import film
-from .pictures import line_plot as line_plot
-from .pictures import plane_scene as plane_scene
-from .recording import Run as Run
 from .recording import record
-from .words import captions as captions
-from .words import closed_form as closed_form
-from .words import three_words as three_words
 
 
 def needs(settings: Settings) -> Needs:
@@ -151,7 +87,7 @@ LESSON = Lesson(
             later("No scaling"),
             later("Why scale the feature?"),
             later("Unscaled, the bowl is a narrow valley: the path zigzags across it, then crawls along it."),
-            {"dataset": "line", "scaling": "none", "learning_rate": 0.05},
+            {"dataset": "line", "scaling": "none", "learning_rate": 0.045, "max_iter": 500},
         ),
         Preset(
             "stochastic",
@@ -185,6 +121,14 @@ LESSON = Lesson(
     record=record,
     film=film,
     source=[linear_regression, descent],
+    poster=("", 0.08),
+    reading=[
+        later(
+            "Books use loss, cost and objective for one another. Here the loss is one row's, the cost is all rows', "
+            "and the objective adds the penalty. The ½ only cancels the 2 in the derivative: it moves no minimum."
+        ),
+        SHRINKING,
+    ],
     predictor=lambda _data, _settings, run: lambda X: run.design(X) @ run.thetas[-1],
     twin=lambda data, _settings, run: linear_twin(run.algorithm, run.scaler.transform(data.X_train), data.y_train),
 )

@@ -30,16 +30,7 @@ from player import (
 )
 
 from .. import descending
-from ..kit import (
-    Plane,
-    Settings,
-    curve_chart,
-    num,
-    residual_plot,
-    rounded,
-    score_chart,
-    span,
-)
+from ..kit import Plane, Settings, curve_chart, num, residual_plot, rounded, score_chart, span
 from ..landscape import Landscape
 from .recording import Run
 from .words import captions, closed_form, three_words
@@ -48,12 +39,12 @@ STICKS = 300  # More residuals than this would hide the points.
 
 
 def film(data: Dataset, settings: Settings, run: Run) -> Film:
-    plane = Plane(data, size=40)
+    plane = Plane(data, include=first_line(data), size=40)
     names = descending.term_names(run.steps[0].model.terms, data.features)
     weights = descending.in_original_units(
         run.steps[0].model.terms, run.scaler, np.vstack([run.thetas, run.destination])
     )
-    *equations, best = descending.equations(weights, names)
+    (best,) = descending.equations(weights[-1:], names, most=13)
     updates = say("update"), [step.n_iter for step in run.steps]
     costs, objectives = np.array([(step.cost, step.objective) for step in run.steps]).T
     curves = {say("objective"): objectives, say("cost"): costs if settings["alpha"] else None}
@@ -65,7 +56,7 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
     scores = Scores("R²", *run.r_squared)
     simple = len(names) == 2
     return Film(
-        captions(data, run, equations),
+        captions(run, descending.equations(weights[:-1], names, most=5)),
         main=[line_plot(data, plane, settings, run) if plane.flat else plane_scene(data, plane, run)],
         side=[contours if simple else cost_chart],
         more=[
@@ -86,8 +77,16 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
             say("until the gain is below tol"),
         ],
         scores=scores,
-        pace=max(len(run.steps) / 8, 2),
+        pace=max(len(run.steps) / 12, 2),
+        about=[say("Descent's weights are for scaled features; ŷ is in the data's own units.")]
+        * (settings["scaling"] != "none"),
     )
+
+
+def first_line(data: Dataset) -> list[tuple[float, float]]:
+    """A spot that keeps the starting line, ŷ = 0, in view, unless that would flatten the rows."""
+    near = len(data.plotted) == 1 and np.abs(data.y_train).min() < 2 * np.ptp(data.y_train)
+    return [(data.X[0, data.plotted[0]], 0)] if near else []
 
 
 def line_plot(data: Dataset, plane: Plane, settings: Settings, run: Run) -> Plot:
@@ -100,10 +99,10 @@ def line_plot(data: Dataset, plane: Plane, settings: Settings, run: Run) -> Plot
         Segments(
             plane.x[sticks], plane.y[sticks], plane.x[sticks], tips, color=BAD, opacity=0.45, name=say("residual")
         ),
+        plane.surface(run.thetas @ cells.T, name=say("now")),
         Line(
             plane.grid.xs, np.clip(cells @ run.destination, low, high), color=GOOD, dash=True, name=say("closed form")
         ),
-        plane.surface(run.thetas @ cells.T, name=say("now")),
         plane.points(hover, choose=Choose("row", settings["row"], values=data.rows[plane.rows])),
     ]
     if settings["batch_size"]:
@@ -149,7 +148,8 @@ def plane_scene(data: Dataset, plane: Plane, run: Run) -> Scene:
         plane.points(hover, z=plane.target, color=TRAIN, size=plane.size * 0.7),
     ]
     note = say("A slice: the features not shown are held at their medians.") if plane.is_slice else ""
-    return Scene(say("The fit"), plane.axis(0), plane.axis(1), Axis(data.target or "", z_range), layers, note=note)
+    axes = plane.axis(0), plane.axis(1), Axis(data.target or "", z_range)
+    return Scene(say("The fit"), *axes, layers, note=note, eye=(-0.9, -1.85, 0.65), aspect=(1.2, 1.2, 0.9))
 
 
 def cost_landscape(data: Dataset, settings: Settings, run: Run, names: list[str]) -> Landscape:
@@ -179,9 +179,17 @@ def cost_landscape(data: Dataset, settings: Settings, run: Run, names: list[str]
         for j in shown
     ]
     goal = run.destination[shown]
-    reach = 0.75 * float(np.abs(goal).max()) or 1.0
-    across, up = ((centre - reach * 1.1, centre + reach * 1.1) for centre in (goal * 0.65).tolist())
-    grid = Grid(across, up, 140, 140)
+    path = run.thetas[:, shown]
+    grid = square_around(goal, path)
     marks = [Points(*goal[:, None], color=GOOD, shape=7, size=13, name=say("closed form"))]
     note = say("A slice: the other weights are held at their closed-form values.") if len(names) > 2 else ""
-    return Landscape(objective, grid, titles, [("", 1, run.thetas[:, shown])], marks, note)
+    return Landscape(objective, grid, titles, [("", 1, path)], marks, note)
+
+
+def square_around(goal: Array, path: Array) -> Grid:
+    """Room for the start, the goal and any overshoot, but not for all of a path that diverges."""
+    distance = float(np.abs(goal).max()) or 1.0
+    near = np.vstack([goal * 1.4, path[np.abs(path - goal).max(axis=1) <= 2.2 * distance]])
+    middle, reach = (near.min(axis=0) + near.max(axis=0)) / 2, 0.6 * max(np.ptp(near, axis=0).max(), distance)
+    across, up = ((centre - reach, centre + reach) for centre in middle.tolist())
+    return Grid(across, up, 140, 140)

@@ -11,12 +11,7 @@ from algorithms.linear_regression import LinearModel
 from datasets import Dataset, Scaler, fit_scaler
 
 from .. import descending
-from ..kit import (
-    Settings,
-    Tick,
-    configure,
-    thin,
-)
+from ..kit import Settings, Tick, configure
 
 
 @dataclass(frozen=True)
@@ -24,6 +19,7 @@ class Run:
     algorithm: LinearRegression
     scaler: Scaler
     steps: list[DescentStep[LinearModel]]
+    befores: list[DescentStep[LinearModel]]  # What each step followed, which thinning may have left out.
     thetas: Array
     destination: Array  # The closed form's θ, which leaves any L1 penalty out.
     r_squared: tuple[Array, Array | None]
@@ -40,7 +36,7 @@ def record(data: Dataset, settings: Settings, tick: Tick) -> Run:
     algorithm = configure(
         LinearRegression, settings, batch_size=settings["batch_size"] or None, scale_terms=scale_terms
     )
-    steps = thin(algorithm.steps(X, y), tick, algorithm.max_iter)
+    steps, befores = descending.thin_updates(algorithm.steps(X, y), tick, algorithm.max_iter)
     thetas, terms = np.array([step.theta for step in steps]), steps[0].model.terms
 
     design = terms(X)
@@ -51,4 +47,4 @@ def record(data: Dataset, settings: Settings, tick: Tick) -> Run:
         return np.concatenate([r_squared(y, some @ design.T) for some in np.array_split(thetas, 1 + len(y) // 5000)])
 
     test = scores(terms(scaler.transform(data.X_test)), data.y_test) if len(data.test) > 1 else None
-    return Run(algorithm, scaler, steps, thetas, destination, (scores(design, y), test))
+    return Run(algorithm, scaler, steps, befores, thetas, destination, (scores(design, y), test))

@@ -2,40 +2,31 @@
 
 import numpy as np
 
+from algorithms.base import r_squared
 from datasets import Dataset
 from locales import say
-from player import (
-    Caption,
-    Formula,
-    Note,
-    PerStep,
-)
+from player import Caption, Formula, Note, PerStep
 
 from .. import descending
-from ..kit import (
-    Settings,
-    factor,
-    num,
-    vector,
-)
+from ..kit import Settings, factor, num, vector
 from .recording import Run
 
 
-def captions(data: Dataset, run: Run, equations: list[str]) -> list[Caption]:
+def captions(run: Run, equations: list[str]) -> list[Caption]:
     fit = [Formula(r"\hat y = @sum@", sum=equation) for equation in equations]
     start = say("All weights start at 0, so every prediction is 0. The residuals show how wrong that is.")
     made = [Caption(say("Start"), start, [fit[0], Formula("J = @cost@", cost=num(run.steps[0].cost))], [0])]
     rule = r"(b, w) \leftarrow (b, w) - \alpha \nabla J = @old@ - @rate@ \cdot @gradient@ = @new@"
     if run.algorithm.alpha:
         rule = r"(b, w) \leftarrow \operatorname{shrink}(@old@ - @rate@ \cdot @gradient@) = @new@"
-    for before, step, equation in zip(run.steps, run.steps[1:], fit[1:], strict=False):
-        old = vector(before.theta, 2, 4) if step.n_iter == before.n_iter + 1 else "(b, w)"
+    for before, step, equation in zip(run.befores[1:], run.steps[1:], fit[1:], strict=True):
         numbers = {
+            "old": vector(before.theta, 2, 4),
             "rate": num(step.learning_rate),
             "gradient": vector(step.gradient, 2, 4),
             "new": vector(step.theta, 2, 4),
         }
-        formulas = [Formula(rule, old=old, **numbers), equation]
+        formulas = [Formula(rule, **numbers), equation]
         made.append(descending.caption(before, step, formulas, [5] if step.stopped else [2, 3, 4]))
     return made
 
@@ -71,6 +62,12 @@ def closed_form(data: Dataset, run: Run, equation: str) -> Note:
             Formula(ridge if algorithm.alpha and algorithm.l1_ratio < 1 else plain, theta=vector(run.destination))
         )
     words.append(f"ŷ = {equation}")
+    if len(data.test) > 1:
+        train, test = (
+            num(float(r_squared(truth, run.design(X) @ run.destination)), 3)
+            for X, truth in ((data.X_train, data.y_train), (data.X_test, data.y_test))
+        )
+        words.append(say("Its R² is {train} on the training rows and {test} on the test rows.", train=train, test=test))
     if algorithm.alpha and algorithm.l1_ratio:
         words.append(say("An L1 penalty has no closed form, so this leaves it out, and descent ends nearer to 0."))
     return Note(say("The destination"), words)

@@ -4,73 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms import LogisticRegression as LogisticRegression
 from algorithms import descent, logistic_regression
-from algorithms.base import Array as Array
-from algorithms.base import sigmoid as sigmoid
-from algorithms.base import softmax as softmax
-from algorithms.descent import DescentStep as DescentStep
-from algorithms.logistic_regression import LogisticModel as LogisticModel
-from algorithms.logistic_regression import indicators as indicators
-from algorithms.logistic_regression import softplus as softplus
-from datasets import Dataset as Dataset
 from datasets import Needs
-from datasets import Scaler as Scaler
-from datasets import fit_scaler as fit_scaler
 from locales import later
-from locales import say as say
-from player import ACCENT as ACCENT
-from player import BAD as BAD
-from player import INK as INK
-from player import MUTED as MUTED
-from player import Axis as Axis
-from player import Caption as Caption
-from player import Field as Field
-from player import Film as Film
-from player import Formula as Formula
-from player import Line as Line
-from player import Link as Link
-from player import Note as Note
-from player import PerStep as PerStep
-from player import Plot as Plot
-from player import Points as Points
-from player import Scores as Scores
 
-from .. import descending as descending
-from ..descending import DEGREE, L1_RATIO, LEARNING_RATE, MAX_ITER, TOL
-from ..kit import (
-    SCALING,
-    Choice,
-    DataUse,
-    Lesson,
-    Number,
-    Preset,
-    Switch,
-    ladder,
-)
-from ..kit import Plane as Plane
-from ..kit import Settings as Settings
-from ..kit import Tick as Tick
-from ..kit import configure as configure
-from ..kit import confusion_table as confusion_table
-from ..kit import curve_chart as curve_chart
-from ..kit import num as num
-from ..kit import score_chart as score_chart
-from ..kit import span as span
-from ..kit import thin as thin
-from ..kit import vector as vector
+from ..descending import DEGREE, L1_RATIO, LEARNING_RATE, MAX_ITER, SHRINKING, TOL
+from ..kit import SCALING, Choice, DataUse, Lesson, Number, Preset, Switch, ladder
 from ..linear_twins import logistic_twin
-from .pictures import convexity_plot as convexity_plot
 from .pictures import film
-from .pictures import sigmoid_plot as sigmoid_plot
-from .recording import Run as Run
-from .recording import activations as activations
 from .recording import record
-from .recording import winners as winners
-from .words import UPDATE as UPDATE
-from .words import UPDATE_AND_SHRINK as UPDATE_AND_SHRINK
-from .words import captions as captions
-from .words import story as story
 
 LESSON = Lesson(
     id="logistic-regression",
@@ -142,6 +84,14 @@ LESSON = Lesson(
     record=record,
     film=film,
     source=[logistic_regression, descent],
+    poster=("moons", 1),
+    reading=[
+        later(
+            "Despite its name, it classifies. As in scikit-learn, it has a penalty unless C is infinite, and C is the "
+            "inverse of the λ in books. With no penalty, on classes that a line can part, the weights grow for ever."
+        ),
+        SHRINKING,
+    ],
     predictor=lambda _data, _settings, run: lambda X: run.model.predict(run.scaler.transform(X)),
     twin=lambda data, _settings, run: logistic_twin(run.algorithm, run.scaler.transform(data.X_train), data.y_train),
 )

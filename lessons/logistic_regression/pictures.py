@@ -6,31 +6,10 @@ from algorithms.base import Array, sigmoid, softmax
 from algorithms.logistic_regression import softplus
 from datasets import Dataset
 from locales import say
-from player import (
-    ACCENT,
-    BAD,
-    INK,
-    MUTED,
-    Axis,
-    Field,
-    Film,
-    Line,
-    Link,
-    PerStep,
-    Plot,
-    Points,
-    Scores,
-)
+from player import ACCENT, BAD, INK, MUTED, Axis, Field, Film, Line, Link, PerStep, Plot, Points, Scores
 
 from .. import descending
-from ..kit import (
-    Plane,
-    Settings,
-    confusion_table,
-    curve_chart,
-    score_chart,
-    span,
-)
+from ..kit import Plane, Settings, confusion_table, curve_chart, score_chart, shorten, span
 from .recording import Run, activations, winners
 from .words import captions, story
 
@@ -68,12 +47,10 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
         captions(data, run),
         main=[plane.plot(say("Decision boundary"), layers)],
         side=[
-            curve_chart(
-                say("Log loss"), updates, say("mean log loss"), losses, y_range=descending.objective_range(costs)
-            )
+            sigmoid_plot(data, plane, run, A, subject),
+            curve_chart(say("Log loss"), updates, "J", losses, y_range=descending.objective_range(costs)),
         ],
         more=[
-            sigmoid_plot(data, plane, run, A, subject),
             story(data, run, names, subject),
             convexity_plot(data, run),
             descending.weight_chart(run.thetas[:, :, -1], names),
@@ -111,6 +88,7 @@ def sigmoid_plot(data: Dataset, plane: Plane, run: Run, A: Array, subject: str) 
             color=labels,
             shape=labels,
             hollow=plane.held_out[some],
+            size=6,
             hover=[Field(say("Row"), rows)],
             link=Link("row", rows),
         ),
@@ -121,7 +99,7 @@ def sigmoid_plot(data: Dataset, plane: Plane, run: Run, A: Array, subject: str) 
     return Plot(
         say("Each row at its z"),
         Axis("z", span(-reach, reach)),
-        Axis(f"g(z): {subject}", (-0.06, 1.06)),
+        Axis(f"P({shorten(subject, 12)})", (-0.06, 1.06)),
         layers,
         note=note,
     )

@@ -11,12 +11,7 @@ from algorithms.logistic_regression import LogisticModel, indicators
 from datasets import Dataset, Scaler, fit_scaler
 
 from .. import descending
-from ..kit import (
-    Settings,
-    Tick,
-    configure,
-    thin,
-)
+from ..kit import Settings, Tick, configure
 
 
 @dataclass(frozen=True)
@@ -24,6 +19,7 @@ class Run:
     algorithm: LogisticRegression
     scaler: Scaler
     steps: list[DescentStep[LogisticModel]]
+    befores: list[DescentStep[LogisticModel]]  # What each step followed, which thinning may have left out.
     thetas: Array  # (steps, terms, columns)
     accuracy: tuple[Array, Array | None]
     test_loss: Array | None
@@ -44,7 +40,7 @@ def record(data: Dataset, settings: Settings, tick: Tick) -> Run:
     algorithm = configure(
         LogisticRegression, settings, scale_terms=settings["degree"] > 1 and settings["scaling"] != "none"
     )
-    steps = thin(algorithm.steps(X[data.train], data.y_train), tick, algorithm.max_iter)
+    steps, befores = descending.thin_updates(algorithm.steps(X[data.train], data.y_train), tick, algorithm.max_iter)
     model, thetas = steps[-1].model, np.array([step.theta for step in steps])
 
     def accuracy(rows: Array, y: Array) -> Array:
@@ -63,7 +59,7 @@ def record(data: Dataset, settings: Settings, tick: Tick) -> Run:
         sigmoids = Y.shape[1] == 1 or model.one_vs_rest
         test_loss = np.array([logistic_regression.log_loss(design, Y, theta, sigmoids)[0] for theta in thetas])
     scores = accuracy(data.train, data.y_train), accuracy(data.test, data.y_test) if len(data.test) else None
-    return Run(algorithm, scaler, steps, thetas, scores, test_loss, model.predict(X))
+    return Run(algorithm, scaler, steps, befores, thetas, scores, test_loss, model.predict(X))
 
 
 def activations(design: Array, thetas: Array) -> Array:

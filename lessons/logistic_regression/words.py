@@ -5,43 +5,34 @@ import numpy as np
 from algorithms.base import sigmoid, softmax
 from datasets import Dataset
 from locales import say
-from player import (
-    Caption,
-    Formula,
-    Note,
-    PerStep,
-)
+from player import Caption, Formula, Note, PerStep
 
 from .. import descending
-from ..kit import (
-    num,
-    vector,
-)
+from ..kit import num, vector
 from .recording import Run, activations
 
 
 def captions(data: Dataset, run: Run) -> list[Caption]:
     """The three vectorised steps, shown for the first rows and weights of the last class."""
     model, penalised = run.model, np.inf > run.algorithm.C
-    A = activations(run.design(data.X[data.train[:4]]), run.thetas)
+    A = activations(run.design(data.X[data.train[:4]]), np.array([step.theta for step in run.befores]))
     sigmoids = A.shape[1] == 1 or model.one_vs_rest
     errors = (sigmoid(A) if sigmoids else softmax(A, axis=1))[:, -1] - (data.y_train[:4] == model.classes_[-1])
     start = say("All weights are 0, so every class is as likely as any other, everywhere. g is the sigmoid.")
     if not sigmoids:
         start = say("All weights are 0, so every class is as likely as any other, everywhere. g is the softmax.")
     made = [Caption(say("Start"), start, [Formula(r"J = @cost@", cost=num(run.steps[0].cost))], [0])]
-    for index, (before, step) in enumerate(zip(run.steps, run.steps[1:], strict=False)):
+    for before, step, sums, misses in zip(run.befores[1:], run.steps[1:], A[1:, -1], errors[1:], strict=True):
         weights = {
             "rate": num(step.learning_rate),
             "gradient": vector(step.gradient[:, -1], 2),
             "new": vector(step.theta[:, -1], 2),
         }
-        formulas = [Formula(UPDATE_AND_SHRINK if penalised else UPDATE, **weights)]
-        if step.n_iter == before.n_iter + 1:  # Otherwise the frame before does not hold the θ that was used.
-            formulas[:0] = [
-                Formula(r"A = X\theta = @A@", A=vector(A[index, -1], 2)),
-                Formula(r"E = g(A) - y = @E@", E=vector(errors[index], 2)),
-            ]
+        formulas = [
+            Formula(r"A = X\theta = @A@", A=vector(sums, 2)),
+            Formula(r"E = g(A) - y = @E@", E=vector(misses, 2)),
+            Formula(UPDATE_AND_SHRINK if penalised else UPDATE, **weights),
+        ]
         lines = [5 + penalised] if step.stopped else range(2, 5 + penalised)
         made.append(descending.caption(before, step, formulas, lines))
     return made
@@ -55,7 +46,9 @@ UPDATE_AND_SHRINK = (
 
 
 def story(data: Dataset, run: Run, names: list[str], subject: str) -> Note:
-    sums = descending.equations(descending.in_original_units(run.model.terms, run.scaler, run.thetas[:, :, -1]), names)
+    sums = descending.equations(
+        descending.in_original_units(run.model.terms, run.scaler, run.thetas[:, :, -1]), names, most=10
+    )
     rows = len(data.train)
     paragraphs = [
         say("A weighted sum z scores each row for “{name}”. In the data's own units:", name=subject),
@@ -69,12 +62,15 @@ def story(data: Dataset, run: Run, names: list[str], subject: str) -> Note:
         ),
     ]
     loss = r"L = \prod_i P(y_i) = e^{@log@}, \quad J = -\frac{\ln L}{m} = @cost@"
+    objective = say("Descent lowers the objective: this plus the penalty.")
     words = [
         [
             paragraphs[0],
             f"z = {total}",
             *paragraphs[1:],
             Formula(loss, log=num(-step.cost * rows, 2), cost=num(step.cost)),
+            objective,
+            Formula("@cost@ + @paid@ = @all@", cost=num(step.cost), paid=num(step.penalty), all=num(step.objective)),
         ]
         for step, total in zip(run.steps, sums, strict=True)
     ]

@@ -28,12 +28,7 @@ from player import (
     Scores,
 )
 
-from ..kit import (
-    curve_chart,
-    factor,
-    num,
-    span,
-)
+from ..kit import curve_chart, factor, num, span
 from .density import density_plot, parameters
 from .multiplying import Product, product_chart
 from .run import MEAN_REACH, STD_RANGE, Run

@@ -8,27 +8,9 @@ import numpy as np
 from algorithms.likelihood import Coin
 from datasets import Dataset
 from locales import say
-from player import (
-    ACCENT,
-    MUTED,
-    TRAIN,
-    Axis,
-    Field,
-    Formula,
-    Key,
-    Line,
-    PerStep,
-    Plot,
-    Points,
-    Segments,
-)
+from player import ACCENT, MUTED, TRAIN, Axis, Field, Formula, Key, Line, PerStep, Plot, Points, Segments
 
-from ..kit import (
-    num,
-    point_size,
-    shorten,
-    span,
-)
+from ..kit import num, point_size, shorten, span
 from .run import Run
 
 DRAWN_ROWS, DRAWN_TOSSES = 300, 60

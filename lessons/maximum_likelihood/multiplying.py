@@ -6,29 +6,9 @@ from algorithms.base import Array
 from algorithms.likelihood import log
 from datasets import Dataset
 from locales import say
-from player import (
-    ACCENT,
-    MUTED,
-    Ask,
-    Axis,
-    Caption,
-    Film,
-    Formula,
-    Labels,
-    Line,
-    PerStep,
-    Plot,
-    Prop,
-    Scores,
-    Segments,
-)
+from player import ACCENT, MUTED, Ask, Axis, Caption, Film, Formula, Labels, Line, PerStep, Plot, Prop, Scores, Segments
 
-from ..kit import (
-    factor,
-    frames,
-    num,
-    span,
-)
+from ..kit import factor, frames, num, span
 from .density import density_plot
 from .run import MOST_STEPS, Run
 

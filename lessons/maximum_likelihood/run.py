@@ -10,13 +10,7 @@ from algorithms.likelihood import BayesianCoin, BayesianMean, Beta, Coin, Gaussi
 from datasets import Dataset
 from locales import say
 
-from ..kit import (
-    Problem,
-    Settings,
-    Tick,
-    configure,
-    thin,
-)
+from ..kit import Problem, Settings, Tick, configure, thin
 
 MOST_STEPS = 80
 # The part of the hill that is drawn, in standard deviations of the data.

@@ -25,14 +25,7 @@ from player import (
     Segments,
 )
 
-from ..kit import (
-    curve_chart,
-    factor,
-    num,
-    percent,
-    shorten,
-    span,
-)
+from ..kit import curve_chart, factor, num, percent, shorten, span
 from .run import Run
 
 FREQUENTIST = 1

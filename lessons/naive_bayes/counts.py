@@ -7,21 +7,9 @@ import numpy as np
 from algorithms.base import Array
 from algorithms.naive_bayes import Counts, Gaussians
 from locales import say
-from player import (
-    ACCENT,
-    Axis,
-    Field,
-    Key,
-    PerStep,
-    Plot,
-    Rects,
-    Table,
-)
+from player import ACCENT, Axis, Field, Key, PerStep, Plot, Rects, Table
 
-from ..kit import (
-    num,
-    shorten,
-)
+from ..kit import num, shorten
 from .query import Product
 
 LISTED_VALUES = 40

@@ -9,27 +9,9 @@ import numpy as np
 from algorithms.base import Array
 from algorithms.naive_bayes import BayesModel, Gaussians
 from locales import say
-from player import (
-    ACCENT,
-    Axis,
-    Choose,
-    Field,
-    Key,
-    Layer,
-    Line,
-    Link,
-    PerStep,
-    Place,
-    Plot,
-    Points,
-    Segments,
-)
+from player import ACCENT, Axis, Choose, Field, Key, Layer, Line, Link, PerStep, Place, Plot, Points, Segments
 
-from ..kit import (
-    Plane,
-    shorten,
-    span,
-)
+from ..kit import Plane, shorten, span
 from ..querying import query_key, query_spot, query_star
 from .query import Product, fits_plane
 

@@ -7,25 +7,9 @@ import numpy as np
 from algorithms.naive_bayes import Gaussians
 from datasets import Dataset
 from locales import say
-from player import (
-    Choose,
-    Film,
-    Link,
-    Panel,
-    PerStep,
-    Scores,
-    Table,
-)
+from player import Choose, Film, Link, Panel, PerStep, Scores, Table
 
-from ..kit import (
-    Plane,
-    Settings,
-    bar_chart,
-    confusion_table,
-    curve_chart,
-    num,
-    shorten,
-)
+from ..kit import Plane, Settings, bar_chart, confusion_table, curve_chart, num, shorten
 from .counts import learnt_table, share_bars
 from .curves import feature_plot, plane_plot, roomy_plane
 from .query import Product, cell, chosen_row, fits_plane, from_log, query_of

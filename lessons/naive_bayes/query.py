@@ -9,18 +9,7 @@ from algorithms.naive_bayes import Counts, Gaussians
 from datasets import Dataset
 from locales import later, say
 
-from ..kit import (
-    Choice,
-    Entry,
-    Picks,
-    Plane,
-    Setting,
-    Settings,
-    judged_rows,
-    num,
-    shorten,
-    superscript,
-)
+from ..kit import Choice, Entry, Picks, Plane, Setting, Settings, judged_rows, num, shorten, superscript
 from ..querying import QUERY, placed_query
 from .run import SHOWN_FEATURES, Run
 

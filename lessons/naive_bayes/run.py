@@ -8,11 +8,7 @@ from algorithms.base import Array
 from algorithms.naive_bayes import BayesModel, CategoricalNB, GaussianNB, NaiveBayes
 from datasets import Dataset
 
-from ..kit import (
-    Settings,
-    Tick,
-    configure,
-)
+from ..kit import Settings, Tick, configure
 
 SHOWN_FEATURES = 24  # Any further features share one step.
 

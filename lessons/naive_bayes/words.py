@@ -4,17 +4,9 @@ import numpy as np
 
 from algorithms.naive_bayes import Counts, Gaussians
 from locales import say
-from player import (
-    Ask,
-    Caption,
-    Formula,
-)
+from player import Ask, Caption, Formula
 
-from ..kit import (
-    num,
-    percent,
-    shorten,
-)
+from ..kit import num, percent, shorten
 from .query import Product, from_log
 
 SPELLED_OUT = 2  # A caption has room for this many classes' arithmetic. The tables have the rest.

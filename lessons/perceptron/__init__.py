@@ -7,23 +7,9 @@ from algorithms import perceptron
 from algorithms.base import Array
 from datasets import Builtin, Dataset, Message, Needs
 from locales import later, say
-from player import (
-    Film,
-)
+from player import Film
 
-from ..kit import (
-    SCALING,
-    DataUse,
-    Lesson,
-    Number,
-    Preset,
-    Settings,
-    Switch,
-    Twin,
-    confusion_table,
-    ladder,
-    score_chart,
-)
+from ..kit import SCALING, DataUse, Lesson, Number, Preset, Settings, Switch, Twin, confusion_table, ladder, score_chart
 from ..separating import AS_IN_THE_BOOK, THREE_POINTS, fitscope_decisions
 from .pictures import line_plot, neuron_plot, passes_chart
 from .run import Run, record

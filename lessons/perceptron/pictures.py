@@ -27,12 +27,7 @@ from player import (
     Segments,
 )
 
-from ..kit import (
-    Plane,
-    num,
-    rounded,
-    shorten,
-)
+from ..kit import Plane, num, rounded, shorten
 from ..separating import level_lines
 from .run import Run
 

@@ -10,16 +10,9 @@ import numpy as np
 from algorithms.base import Array
 from algorithms.perceptron import Perceptron, PerceptronModel, PerceptronStep
 from datasets import Dataset, Scaler, fit_scaler
-from player import (
-    Scores,
-)
+from player import Scores
 
-from ..kit import (
-    Settings,
-    Tick,
-    configure,
-    thin,
-)
+from ..kit import Settings, Tick, configure, thin
 from ..separating import accuracy, require_two_classes, within_range
 
 

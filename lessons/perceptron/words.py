@@ -4,19 +4,9 @@ import numpy as np
 
 from datasets import Dataset
 from locales import say
-from player import (
-    Ask,
-    Caption,
-    Formula,
-    PerStep,
-    Table,
-)
+from player import Ask, Caption, Formula, PerStep, Table
 
-from ..kit import (
-    factor,
-    num,
-    vector,
-)
+from ..kit import factor, num, vector
 from ..separating import equation
 from .run import Run
 
