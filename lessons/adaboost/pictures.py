@@ -41,6 +41,7 @@ from .recording import PHASES, Run
 from .words import caption, pseudocode, subscript
 
 LARGEST_POINT = 60
+CLEAR_RINGS = 60  # More would hide the points, so they fade.
 TABLE_ROWS = 12
 MARGIN_BINS = np.linspace(-1, 1, 41)
 
@@ -104,6 +105,7 @@ def main_plot(plane: Plane, run: Run, weights: Array, weighed: Array, followed: 
         size=PerStep(ring_sizes, ring_at),
         hollow=True,
         color=BAD,
+        opacity=PerStep(np.clip(CLEAR_RINGS / wrong.sum(axis=1).clip(min=1), 0.25, 1), ring_at),
         name=say("its mistake"),
         since=timeline.only("mistakes", "alpha", "reweight"),
     )
@@ -138,9 +140,9 @@ def member_layers(plane: Plane, run: Run) -> list[Layer]:
 
 def strip(plane: Plane, run: Run, slots: int, **panel: int) -> Plot:
     joined = [this for this in run.rounds if this.voter.alpha]
-    labels = [f"α{subscript(this.number)} = {num(this.voter.alpha, 3)}" for this in joined]
-    done, title = np.minimum(run.timeline.done, len(joined)), say("The learners, each with its say α")
-    return member_strip(title, plane, run.members, run.totals, done, labels, say("vote"), slots, **panel)
+    labels = [f"α{subscript(this.number)} = {num(this.voter.alpha)}" for this in joined]
+    title = say("The learners, each with its say α")
+    return member_strip(title, plane, run.members, run.totals, run.timeline, labels, say("vote"), slots, **panel)
 
 
 def weight_chart(plane: Plane, run: Run, weights: Array, weighed: Array, followed: int) -> Plot:

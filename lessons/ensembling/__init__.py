@@ -2,7 +2,7 @@
 
 from locales import later
 
-from .pictures import Surfaces, leaf_boxes, leaves_on, member_strip, tile
+from .pictures import Surfaces, leaf_boxes, leaves_on, member_strip, tile, tile_x
 from .timeline import Moment, Timeline, fit_or_explain, last_step_panel, rounds_of, score_pair, shown_when
 
 BAGGING_AND_BOOSTING = later(
@@ -13,5 +13,5 @@ BAGGING_AND_BOOSTING = later(
 
 __all__ = [
     "BAGGING_AND_BOOSTING", "Moment", "Surfaces", "Timeline", "fit_or_explain", "last_step_panel", "leaf_boxes",
-    "leaves_on", "member_strip", "rounds_of", "score_pair", "shown_when", "tile",
+    "leaves_on", "member_strip", "rounds_of", "score_pair", "shown_when", "tile", "tile_x",
 ]  # fmt: skip

@@ -123,7 +123,7 @@ LESSON = Lesson(
             "wine",
             later("What matters in wine"),
             later("Which of 13 features tell the cultivars apart?"),
-            later("Below, the bars settle on proline, flavanoids and colour."),
+            later("The bars settle on proline, flavanoids and colour."),
             {"dataset": "wine", "all_features": True, "n_estimators": 200},
         ),
         Preset(

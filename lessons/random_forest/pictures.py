@@ -34,7 +34,7 @@ from ..kit import (
 from .recording import REDRAWS, Run, is_noise_free
 from .words import caption, pseudocode
 
-MOST_BARS = 15
+FEW_BARS, MOST_BARS = 6, 15
 
 
 def film(data: Dataset, settings: Settings, run: Run) -> Film:
@@ -47,20 +47,23 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
     }
     colors = [TRAIN, TEST, ACCENT] if len(data.test) else [TRAIN, ACCENT]
     labels = [f"#{member.number}" for member in run.members]
-    strip = member_strip(say("The members"), plane, run.each, run.totals, timeline.done, labels, say("mean"))
-    bias = bias_chart(data, settings, run)
+    strip = member_strip(say("The members"), plane, run.each, run.totals, timeline, labels, say("mean"))
+    bias, importances = bias_chart(data, settings, run), importance_charts(data, run, MOST_BARS)
+    more: list[Panel]
+    if run.bias_and_variance is not None:
+        first, more = bias, [*importances, strip]
+    elif plane.is_slice:  # A slice says little of a member, and with many features the question is which matter.
+        first, more = replace(importance_charts(data, run, FEW_BARS)[0], note=""), [*importances, strip, bias]
+    else:
+        first, more = strip, [*importances, bias]
     return Film(
         [caption(data, run, moment) for moment in timeline.moments],
         main=[main_plot(plane, run)],
         side=[
-            strip if run.bias_and_variance is None else bias,
+            first,
             timeline.chart(say("Score by number of members"), say("members"), scores.name, curves, colors=colors),
         ],
-        more=[
-            *importance_charts(data, run),
-            bias if run.bias_and_variance is None else strip,
-            last_step_panel(data, run.predicted),
-        ],
+        more=[*more, last_step_panel(data, run.predicted)],
         pseudocode=pseudocode(data, run),
         scores=scores,
         pace=2,
@@ -107,33 +110,22 @@ def main_plot(plane: Plane, run: Run) -> Plot:
     return replace(plot, legend=[*legend, Key(say("not trained on"), MUTED, "hollow")])
 
 
-def importance_charts(data: Dataset, run: Run) -> list[Plot]:
+def importance_charts(data: Dataset, run: Run, most: int) -> list[Plot]:
+    """Only trees have an impurity importance."""
+
+    def bars(title: str, unit: str, by_member: Sequence[Array], note: str) -> Plot:
+        order = np.argsort(-by_member[-1], kind="stable")[:most]
+        values = PerStep(np.array([0 * by_member[0], *by_member])[:, order], run.timeline.done)
+        names = [data.features[feature] for feature in order]
+        return bar_chart(title, unit, names, values, note=note, height=300 if len(names) < 10 else 380)
+
+    charts = []
+    if impurities := [member.impurity for member in run.members if member.impurity is not None]:
+        note = say("Measured on the training rows, so a feature with many values earns some even if it is noise.")
+        charts.append(bars(say("Impurity importance"), say("share of the impurity removed"), impurities, note))
     rise = say("rise in the error rate") if data.classes else say("rise in the squared error")
-    permutation = _bars(
-        say("Permutation importance"),
-        rise,
-        data,
-        run,
-        [member.permutation for member in run.members],
-        say("How much worse each member does on its out-of-bag rows when the feature is shuffled."),
-    )
-    impurities = [member.impurity for member in run.members if member.impurity is not None]
-    if not impurities:
-        return [permutation]
-    note = say("Measured on the training rows, so a feature with many values earns some even if it is noise.")
-    return [
-        _bars(say("Impurity importance"), say("share of the impurity removed"), data, run, impurities, note),
-        permutation,
-    ]
-
-
-def _bars(title: str, unit: str, data: Dataset, run: Run, by_member: Sequence[Array], note: str) -> Plot:
-    """Names and values are put in order together."""
-    order = np.argsort(-by_member[-1], kind="stable")[:MOST_BARS]
-    values = np.array([0 * by_member[0], *by_member])[:, order]
-    names = [data.features[feature] for feature in order]
-    height = 300 if len(names) < 10 else 380
-    return bar_chart(title, unit, names, PerStep(values, run.timeline.done), note=note, height=height)
+    note = say("How much worse each member does on its out-of-bag rows when the feature is shuffled.")
+    return [*charts, bars(say("Permutation importance"), rise, [member.permutation for member in run.members], note)]
 
 
 def bias_chart(data: Dataset, settings: Settings, run: Run) -> Panel:

@@ -11,8 +11,9 @@ from locales import later, say
 from ..ensembling import BAGGING_AND_BOOSTING
 from ..kit import Choice, DataUse, Lesson, Number, Picks, Preset, Settings, Twin
 from ..learners import as_scikit_learn
+from .islands import TABLES
 from .pictures import film
-from .recording import NOBODY, VOTERS, Run, record
+from .recording import NOBODY, RULES, SEATS, VOTERS, Run, record
 
 TITLES = {id: learner.title for id, learner in VOTERS.items()}
 OR_NOBODY = {NOBODY: later("Nobody"), **TITLES}
@@ -47,11 +48,11 @@ LESSON = Lesson(
     id="voting",
     title=later("Voting"),
     question=later("When is a committee wiser than its members?"),
-    data=DataUse(Needs("classes"), "moons", defaults={"noise": 0.35}),
+    data=DataUse(Needs("classes"), "islands", TABLES),
     settings=[
         Choice("voter1", later("Voter 1"), later("Voters help most when they differ."), "logistic-regression", TITLES),
-        Choice("voter2", later("Voter 2"), "", "decision-tree", TITLES),
-        Choice("voter3", later("Voter 3"), "", "knn", TITLES),
+        Choice("voter2", later("Voter 2"), "", "stump", TITLES),
+        Choice("voter3", later("Voter 3"), "", "naive-bayes", TITLES),
         Choice("voter4", later("Voter 4"), "", NOBODY, OR_NOBODY),
         Choice("voter5", later("Voter 5"), "", NOBODY, OR_NOBODY, when=lambda settings: settings["voter4"] != NOBODY),
         Choice(
@@ -66,12 +67,7 @@ LESSON = Lesson(
             later("End on"),
             later("This way of combining comes last, and is the final model."),
             "local",
-            {
-                "best": later("Trust the best one"),
-                "equal": later("One vote each"),
-                "skill": later("Weighted by skill"),
-                "local": later("Weighted by place"),
-            },
+            RULES,
             folded=True,
         ),
         Number(
@@ -90,36 +86,35 @@ LESSON = Lesson(
             later("Mistakes cancel"),
             later("Can a vote beat its best voter?"),
             later("They go wrong in different places, so the majority beats all three."),
-            {"dataset": "diagonal", "noise": 0.5, "test_size": 0.5, "seed": 2, "weights": "equal"}
-            | {"voter1": "decision-tree", "voter2": "nearest", "voter3": "perceptron"},
+            {"dataset": "islands", "n_samples": 500, "weights": "equal"},
         ),
         Preset(
             "experts",
             later("Local experts"),
             later("Can three simple voters share the plane out?"),
             later("Weighted by place, they do better than by any other rule."),
-            {"noise": 0.2, "n_samples": 500, "voter2": "stump", "voter3": "naive-bayes"},
+            {"dataset": "hard_islands", "n_samples": 500},
         ),
         Preset(
             "identical",
             later("Identical voters"),
             later("Are three copies wiser than one?"),
             later("They make the same mistakes, so every rule gives the same score."),
-            {"voter1": "decision-tree", "voter2": "decision-tree", "voter3": "decision-tree"},
+            {"dataset": "moons", "noise": 0.35} | dict.fromkeys(SEATS[:3], "decision-tree"),
         ),
         Preset(
             "bad-voter",
             later("One bad voter"),
             later("What does a straight line add on circles?"),
-            later("Weighing by skill leaves it no say."),
-            {"dataset": "circles", "weights": "skill"},
+            later("Weighing by skill leaves it next to no say."),
+            {"dataset": "circles", "noise": 0.35, "voter2": "decision-tree", "voter3": "knn", "weights": "skill"},
         ),
         Preset(
             "outvoted",
             later("The majority is wrong"),
             later("Can two poor voters drag a good one down?"),
             later("One vote each does far worse than the best alone."),
-            {"dataset": "spiral", "noise": 0.2, "n_samples": 500, "voter2": "naive-bayes", "weights": "equal"},
+            {"dataset": "spiral", "n_samples": 500, "voter2": "naive-bayes", "voter3": "knn", "weights": "equal"},
         ),
     ],
     poster=("experts", 1.0),

@@ -1,6 +1,7 @@
 """The film."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from datasets import Dataset
 from locales import say
 from player import (
     ACCENT,
+    BAD,
     DEPTH,
     MUTED,
     Axis,
@@ -22,22 +24,20 @@ from player import (
     PerStep,
     Plot,
     Points,
-    Prop,
     Scores,
     Table,
 )
 
-from ..ensembling import tile
+from ..ensembling import tile, tile_x
 from ..kit import (
     Plane,
     Settings,
     confusion_table,
-    num,
     percent,
     shorten,
 )
 from .recording import Run
-from .words import Stage, caption, pseudocode, rule_names, stages, voter_names
+from .words import Stage, caption, hundredths, model_names, pseudocode, stages, voter_names
 
 VOTER_COLORS = np.array([7, 9, 16, 15, 17])  # the classes' colours that the first few classes do not have
 
@@ -50,14 +50,18 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
     models = np.array([stage.model for stage in steps])
     train, test = np.vstack([(np.nan, np.nan), run.scores[models[1:]]]).T
     trusting = np.array([stage.phase == "trust" for stage in steps])
+    n_voters, first_steps = len(run.voters), 1 + np.unique(models[1:], return_index=True)[1]
+    voters = model_tiles(say("The voters"), plane, run, range(n_voters), first_steps)
+    combined = range(n_voters, len(run.scores))
+    rules = model_tiles(say("Four ways to combine them"), plane, run, combined, 0 * first_steps, width=12, height=240)
     return Film(
         [caption(data, run, stage, row, row_name) for stage in steps],
         main=[
             replace(main_plot(plane, run, steps, row, row_name), shown=PerStep(~trusting)),
             replace(trust_plot(plane, run), shown=PerStep(trusting)),
         ],
-        side=[voter_tiles(plane, run), ballot(plane, run, steps, row)],
-        more=[trust_tiles(plane, run), score_table(data, run, models), confusion_table(data, run.predicted)],
+        side=[voters, ballot(plane, run, steps, row)],
+        more=[rules, trust_tiles(plane, run), score_table(data, run, models), confusion_table(data, run.predicted)],
         pseudocode=pseudocode(),
         scores=Scores(say("accuracy"), train, test if len(data.test) else None),
         split=0.54,
@@ -76,13 +80,13 @@ def main_plot(plane: Plane, run: Run, steps: list[Stage], row: int, row_name: st
     hover = [Field(name, guesses, data.classes) for name, guesses in zip(names, run.guesses, strict=False)]
     layers = [
         run.surfaces.layer(models, since=1),
-        plane.rings(run.validation, say("validation row"), MUTED, until=len(names) + 1),
+        plane.rings(run.validation, say("validation row"), ACCENT, opacity=0.35, until=len(names) + 1),
         *plane.mistakes(run.guesses, at=models, since=1),
         plane.points(hover, choose=Choose("row", [int(numbers[row])], values=numbers)),
         Points(plane.x[row], plane.y[row], size=22, hollow=True, color=ACCENT),
         Labels(plane.x[row], plane.y[row], row_name, shift=(0, -20), color=ACCENT, bold=True),
     ]
-    titles = [*names, *(rule_names()[rule] for rule in run.rules), say("The data")]
+    titles = [*model_names(run), say("The data")]
     return plane.plot(PerStep(titles, [len(titles) - 1, *models[1:]]), layers)
 
 
@@ -96,22 +100,23 @@ def trust_plot(plane: Plane, run: Run) -> Plot:
     return plane.plot(say("Most trusted"), layers, legend=keys)
 
 
-def _tile_row(title: str, plane: Plane, run: Run, layers: list[Layer], since: Array, **panel: Prop) -> Plot:
+def _tile_row(title: str, plane: Plane, names: list[str], layers: list[Layer], **panel: Any) -> Plot:
     low, high = plane.grid.y
-    names, height = voter_names(run), high - low
-    seats = np.arange(len(names))
-    labels = Labels(
-        seats, low - 0.11 * height, [shorten(name, 66 // len(names)) for name in names], size=11, since=since
-    )
+    labels = Labels(np.arange(len(names)), low, names, size=11, shift=(0, 12), room=1.0)
     x_axis = Axis("", (-0.5, len(names) - 0.5), hidden=True)
-    y_axis = Axis("", (low - 0.22 * height, high + 0.02 * height), hidden=True)
-    return Plot(title, x_axis, y_axis, [*layers, labels], **panel)  # type: ignore[arg-type]
+    y_axis = Axis("", (low - 0.2 * (high - low), high + 0.02 * (high - low)), hidden=True)
+    return Plot(title, x_axis, y_axis, [*layers, labels], **panel)
 
 
-def voter_tiles(plane: Plane, run: Run) -> Plot:
-    seats = np.arange(len(run.voters))
-    layers = [layer for seat in seats.tolist() for layer in tile(plane, run.surfaces.layer(seat), seat, seat + 1)]
-    return _tile_row(say("The voters"), plane, run, layers, seats + 1)
+def model_tiles(title: str, plane: Plane, run: Run, models: range, first_steps: Array, **panel: Any) -> Plot:
+    """Each model's regions and its mistakes, from the step at which it is first on show."""
+    names, layers = model_names(run), []
+    for slot, model in enumerate(models):
+        wrong, since = run.guesses[model] != plane.target, int(first_steps[model])
+        layers += tile(plane, run.surfaces.layer(model), slot, since)
+        layers.append(Points(tile_x(plane, slot)[wrong], plane.y[wrong], size=4, color=BAD, since=since))
+    labels = [shorten(names[model], panel.get("width", 6) * 11 // len(models)) for model in models]
+    return _tile_row(title, plane, labels, layers, legend=[Key(say("mistake"), BAD)], **panel)
 
 
 def trust_tiles(plane: Plane, run: Run) -> Plot:
@@ -119,8 +124,10 @@ def trust_tiles(plane: Plane, run: Run) -> Plot:
     for seat, weights in enumerate(run.trust.T):
         shades = np.tile(np.rint(255 * weights).astype(np.uint8), 2 if plane.flat else 1)
         layers += tile(plane, Heat(plane.grid, shades, color=DEPTH, fill=1), seat)
+        layers.append(Points(tile_x(plane, seat)[run.validation], plane.y[run.validation], size=3))
     title = say("Each voter's weight by place, from 0 (blank) to 1")
-    return _tile_row(title, plane, run, layers, np.zeros(len(run.voters)), width=12, height=240)
+    keys = [Key(say("validation row"))]
+    return _tile_row(title, plane, voter_names(run), layers, legend=keys, width=12, height=240)
 
 
 def ballot(plane: Plane, run: Run, steps: list[Stage], row: int) -> Table:
@@ -128,14 +135,14 @@ def ballot(plane: Plane, run: Run, steps: list[Stage], row: int) -> Table:
     data, names, n_voters = plane.data, voter_names(run), len(run.voters)
     votes = run.ballots[:, row]
     leading = np.sort(np.argsort(-votes.sum(axis=0), kind="stable")[:3])
-    cells = [[num(round(vote, 2), 2) for vote in ballot] for ballot in votes[:, leading]]
+    cells = [list(map(hundredths, ballot)) for ballot in votes[:, leading]]
 
     def rows(stage: Stage) -> list[list[str]]:
         if stage.model < n_voters:
             return [[names[seat], "", *cells[seat]] for seat in range(stage.model + (stage.phase == "voter"))]
         weights = run.weights[stage.model - n_voters, row]
-        total = [say("Total"), "1", *(num(round(share, 2), 2) for share in weights @ votes[:, leading])]
-        return [*([names[seat], num(weights[seat], 2), *cells[seat]] for seat in range(n_voters)), total]
+        total = [say("Total"), "1", *map(hundredths, weights @ votes[:, leading])]
+        return [*([names[seat], hundredths(weights[seat]), *cells[seat]] for seat in range(n_voters)), total]
 
     return Table(
         say(
@@ -150,11 +157,10 @@ def ballot(plane: Plane, run: Run, steps: list[Stage], row: int) -> Table:
 
 
 def score_table(data: Dataset, run: Run, models: Array) -> Table:
-    names = [*voter_names(run), *(rule_names()[rule] for rule in run.rules)]
     judged = [*map(percent, run.record.accuracy), *["–"] * len(run.rules)]
     rows = [
         [name, percent(train), validation, percent(test) if len(data.test) else "–"]
-        for name, validation, (train, test) in zip(names, judged, run.scores, strict=True)
+        for name, validation, (train, test) in zip(model_names(run), judged, run.scores, strict=True)
     ]
     header = ["", say("training"), say("validation"), say("test")]
     note = say("The training rows include the validation rows.")

@@ -21,7 +21,12 @@ from ..kit import (
 )
 from ..learners import Learner, fitting
 
-RULES = ("best", "equal", "skill", "local")
+RULES = {
+    "best": later("Trust the best one"),
+    "equal": later("One vote each"),
+    "skill": later("Weighted by skill"),
+    "local": later("Weighted by place"),
+}
 SEATS = [f"voter{seat}" for seat in range(1, 6)]
 NOBODY = "none"
 VOTERS = fitting("classes") | {

@@ -18,7 +18,7 @@ from ..kit import (
     shorten,
     vector,
 )
-from .recording import VOTERS, Run
+from .recording import RULES, VOTERS, Run
 
 
 class Stage(NamedTuple):
@@ -37,13 +37,12 @@ def voter_names(run: Run) -> list[str]:
     return [f"{seat}. {say(VOTERS[id].title)}" for seat, id in enumerate(run.voters, 1)]
 
 
-def rule_names() -> dict[str, str]:
-    return {
-        "best": say("Trust the best one"),
-        "equal": say("One vote each"),
-        "skill": say("Weighted by skill"),
-        "local": say("Weighted by place"),
-    }
+def model_names(run: Run) -> list[str]:
+    return [*voter_names(run), *(say(RULES[rule]) for rule in run.rules)]
+
+
+def hundredths(share: float) -> str:
+    return num(round(share, 2), 2)
 
 
 def pseudocode() -> list[str]:
@@ -53,7 +52,7 @@ def pseudocode() -> list[str]:
         say("best:  w ← 1 for the most accurate"),
         say("equal: w ← the same for all"),
         say("skill: w ← log-odds of being right"),
-        say("place: w ← the same, on rows near x"),
+        say("place: w ← skill on the rows near x"),
         say("predict the class with most Σ w·vote"),
     ]
 
@@ -90,8 +89,8 @@ def caption(data: Dataset, run: Run, stage: Stage, row: int, row_name: str) -> C
     formulas = [_tally(data, run, stage.model, row, row_name), _against_the_best(data, run, stage.model)]
     if stage.phase == "skill":
         formulas[0] = _log_odds(run, run.weights[stage.model - n_voters, 0])
-    line = 2 + ("best", "equal", "skill", "local").index(stage.phase)
-    return Caption(rule_names()[stage.phase], sentence, formulas, [line, 6], _ask(data, run, stage))
+    line = 2 + list(RULES).index(stage.phase)
+    return Caption(say(RULES[stage.phase]), sentence, formulas, [line, 6], _ask(data, run, stage))
 
 
 def _log_odds(run: Run, weights: np.ndarray | None = None) -> Formula:
@@ -108,9 +107,9 @@ def _tally(data: Dataset, run: Run, model: int, row: int, row_name: str) -> Form
         row=row_name,
         name=shorten(data.classes[winner]),
         terms=" + ".join(
-            f"{num(weight, 2)}·{num(round(vote, 2), 2)}" for weight, vote in zip(weights, votes, strict=True)
+            f"{hundredths(weight)}·{hundredths(vote)}" for weight, vote in zip(weights, votes, strict=True)
         ),
-        share=num(weights @ votes, 2),
+        share=hundredths(weights @ votes),
     )
 
 
