@@ -11,7 +11,6 @@ from locales import say
 from player import (
     ACCENT,
     BAD,
-    DIVERGING,
     INK,
     MUTED,
     TEST,
@@ -28,7 +27,6 @@ from player import (
     Rects,
     Segments,
     Table,
-    ramp,
 )
 
 from ..ensembling import last_step_panel, leaf_boxes, shown_when
@@ -110,7 +108,7 @@ def main_plot(plane: Plane, run: Run) -> Plot:
         name = f"P({data.classes[1]})"
         layers.append(Line(plane.grid.xs, PerStep(run.curves, timeline.done), width=2.5, name=name))
     if run.validation.any():
-        layers.append(plane.rings(run.validation, say("validation row"), MUTED))
+        layers.append(plane.rings(run.validation, say("validation row"), ACCENT, opacity=0.35))
     if data.classes:
         layers += plane.mistakes(run.guesses, at=timeline.done)
     rows = len(stick_rows(plane, run))
@@ -175,20 +173,36 @@ def leaf_plot(plane: Plane, run: Run) -> Plot:
         return PerStep([of_box(box).tolist() for _, box in found], at, tween=False)
 
     x0, y0, x1, y1 = (by_round(lambda box, side=side: box[side]) for side in range(4))
-    colors = PerStep([ramp(value, -reach, reach, DIVERGING).tolist() for value in values], taken)
+    up, down = sign_colors(run)
+    colors = PerStep([np.where(value > 0, up, down).tolist() for value in values], taken)
+    fills = PerStep([(0.5 * np.abs(value / reach).clip(max=1)).round(2).tolist() for value in values], taken)
     texts = PerStep([["+" * int(step > 0) + num(step, 2) for step in value] for value in values], taken)
     middle = by_round(lambda box: box[0] / 2 + box[2] / 2), by_round(lambda box: box[1] / 2 + box[3] / 2)
     residuals = np.nan_to_num(residuals_of(run)[:, rows])
     largest = np.abs(residuals[0]).max() or 1
     sizes = PerStep(6 * np.sqrt(np.abs(residuals / largest).clip(max=3)), at, decimals=1)
     layers = [
-        Rects(x0, y0, x1, y1, color=colors, fill=0.5, width=1, edge=INK, since=since),
-        Points(plane.x[rows], plane.y[rows], size=sizes, color=PerStep(residuals > 0, at), since=1),
+        Rects(x0, y0, x1, y1, color=colors, fill=fills, width=1, edge=INK, since=since),
+        Points(
+            plane.x[rows],
+            plane.y[rows],
+            size=sizes,
+            color=PerStep(np.where(residuals > 0, up, down).astype(np.uint8), at),
+            since=1,
+        ),
         Labels(*middle, texts, bold=True, room=by_round(lambda box: box[2] - box[0]), since=since),
     ]
     axes = [replace(plane.axis(which), title="", hidden=True) for which in (0, 1)]
-    keys = [Key(say("raise F"), 1, "area"), Key(say("lower F"), 0, "area")]
+    keys = [Key(say("raise F"), up, "area"), Key(say("lower F"), down, "area")]
     return Plot(say("The residuals, and the tree fitted to them"), axes[0], axes[1], layers, legend=keys, sync="plane")
+
+
+def sign_colors(run: Run) -> tuple[int, int]:
+    """For raising F and for lowering it: each has the colour of the class that it favours, if that is just one."""
+    if run.subject is None:
+        return 1, 0
+    rivals = np.setdiff1d(run.model.classes_, run.subject)
+    return run.subject, int(rivals[0]) if len(rivals) == 1 else MUTED
 
 
 def loss_chart(run: Run) -> Plot:

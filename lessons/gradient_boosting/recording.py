@@ -112,5 +112,9 @@ def _round(plane: Plane, step: BoostingStep[Any], output: int) -> Round:
     assert step.round
     this, tree = step.round, step.round.trees[output]
     by_row = np.array([this.residuals[output], this.hessians[output]])
-    sums = [subtree_sums(tree, np.bincount(this.leaves[output], values * this.sample, len(tree))) for values in by_row]
-    return Round(this.number, tree, *plane.from_train(np.where(this.sample, by_row, np.nan), np.nan), *sums)
+    pull, curvature = (
+        subtree_sums(tree, np.bincount(this.leaves[output], values * this.sample, len(tree))) for values in by_row
+    )
+    pull[np.abs(pull) < 1e-12 * np.abs(by_row[0]).sum()] = 0  # Residuals that cancel leave only rounding error.
+    residuals, hessians = plane.from_train(np.where(this.sample, by_row, np.nan), np.nan)
+    return Round(this.number, tree, residuals, hessians, pull, curvature)

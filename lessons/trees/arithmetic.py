@@ -13,6 +13,7 @@ from player import (
 )
 
 from ..kit import (
+    factor,
     num,
 )
 from .naming import NamedTree, few
@@ -60,7 +61,7 @@ class Arithmetic:
         groups, weight, lines = option.groups, self.named.tree.weight[node], []
         for branch, size, value, impurity in islice(zip(option.branches, *groups, strict=True), MOST_BRANCHES):
             name = self.named.condition(option.feature, option.threshold, branch)
-            terms = self._impurity_terms(value, size, 6) if value.ndim else f"Σ(y − {num(value)})² / {num(size)}"
+            terms = self._impurity_terms(value, size, 6) if value.ndim else f"Σ(y − {factor(value)})² / {num(size)}"
             lines.append(f"{self.symbol}({name}) = {terms} = {self.figure(impurity)}")
         lines += [self._left(option, MOST_BRANCHES), self._gain(node, option)]
         if missing := self.missing(node, option):

@@ -190,7 +190,7 @@ class Diagram:
             for n, b in zip(above[1:], self.branch[1:], strict=True)
         ]
         card = [
-            Field(say("Branch"), [say("root"), *reached]),
+            Field(say("Branch"), [say("the root"), *reached]),
             Field(say("rows"), np.where(self.empty, 0, tree.n_samples[self.node])),
             Field(say("predicted"), [named.answer(node) for node in self.node]),
         ]

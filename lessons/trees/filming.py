@@ -231,7 +231,7 @@ class TreeFilm:
             Segments(ends[0], y, ends[1], y, name=label, color=GOOD, dash=True, width=2) for label, y in self.yardsticks
         ]
         colors = [TRAIN, *[TEST] * bool(len(self.data.test)), ACCENT]
-        y_range = span(*curves.values(), [y for _, y in self.yardsticks], [] if self.data.classes else 0)
+        y_range = span(*curves.values(), [y for _, y in self.yardsticks], 1 if self.data.classes else 0)
         return curve_chart(title, x, name, curves, colors=colors, layers=lines, y_range=y_range, **options)
 
     def _score_chart(self, **panel: Any) -> Plot:

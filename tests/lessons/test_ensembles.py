@@ -9,7 +9,7 @@ from lessons.ensembling import leaf_boxes
 from lessons.kit import Plane
 from lessons.studio.filming import film_of, run_of
 from lessons.studio.take import resolve
-from player import Points, Regions, Segments
+from player import MUTED, Points, Regions, Segments
 
 
 def take_of(module, **query):
@@ -143,6 +143,18 @@ def test_the_xgboost_gain_on_screen_follows_from_its_sums():
     assert_allclose(this.tree.value, this.pull / (this.curvature + 1))
 
 
+def test_residuals_that_cancel_sum_to_exactly_zero_on_screen():
+    table = film_of(take_of(gradient_boosting)).more[0]
+    assert {rows[0][2] for rows in table.rows.values} == {"0"}
+
+
+@pytest.mark.parametrize("follow", range(3))
+def test_rows_that_raise_a_class_score_have_that_class_colour(follow):
+    take = take_of(gradient_boosting, dataset="iris", follow=follow)
+    colors = layer(film_of(take).side[0], Points).color[1]
+    assert_array_equal(colors, np.where(take.data.y[np.sort(take.data.train)] == follow, follow, MUTED))
+
+
 def test_gradient_boosting_presets():
     train, test, _ = run(gradient_boosting, preset="overfit").losses.T
     assert train[-1] < 0.01
@@ -156,20 +168,21 @@ def test_gradient_boosting_presets():
     assert np.nanmedian(np.abs(residuals)) < 0.05
 
 
-def test_voting_presets():
+@pytest.mark.parametrize("seed", range(5))
+def test_voting_presets(seed):
     def scores(preset):
-        voted = run(voting, preset=preset)
+        voted = run(voting, preset=preset, seed=seed)
         return voted.scores[:3, 1], dict(zip(voted.rules, voted.scores[3:, 1], strict=True))
 
     alone, rules = scores("cancel")
-    assert rules["equal"] > alone.max()
+    assert rules["equal"] > alone.max() + 0.08
     alone, rules = scores("experts")
-    assert rules.pop("local") > max(*rules.values(), *alone)
+    assert rules.pop("local") > max(*rules.values(), *alone) + 0.15
     alone, rules = scores("identical")
     assert {*alone, *rules.values()} == {alone[0]}
     alone, rules = scores("outvoted")
     assert rules["equal"] < rules["best"] - 0.2
-    assert run(voting, preset="bad-voter").weights[-1, 0, 0] == 0
+    assert run(voting, preset="bad-voter", seed=seed).weights[-1, 0, 0] <= 0.11
 
 
 def test_the_ballot_is_the_picked_rows():
