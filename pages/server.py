@@ -2,8 +2,9 @@
 
 import asyncio
 import gc
+import socket
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import cache
 from importlib import import_module
 from importlib.resources import files
@@ -64,12 +65,22 @@ def routes() -> list[BaseRoute]:
 async def lifespan(_app: st.App) -> AsyncIterator[None]:
     # The matrices are small, and with many users BLAS threads only fight over the cores.
     threadpool_limits(1)
-    Thread(target=_warm_up, daemon=True).start()
+    _send_at_once()
+    Thread(target=import_module, args=["sklearn.model_selection"], daemon=True).start()
+    # The libraries' objects stay for good, and a collection that walked them would stall a run. This must come
+    # before the first session, which would otherwise stay for good too, with its table.
+    gc.freeze()
     housekeeping = asyncio.create_task(keep_house())
     yield
     housekeeping.cancel()
 
 
-def _warm_up() -> None:
-    import_module("sklearn.model_selection")
-    gc.freeze()  # The libraries' objects stay for good, and a collection that walked them would stall a run.
+def _send_at_once() -> None:
+    """Streamlit's listening socket leaves Nagle's algorithm on, so a page's last message waits 40 ms for an ACK.
+
+    It hands the socket to nobody, hence the search. Connections inherit the option.
+    """
+    for each in gc.get_objects():
+        if type(each) is socket.socket and each.family in (socket.AF_INET, socket.AF_INET6):
+            with suppress(OSError):  # A closed socket, or one that is not TCP.
+                each.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -28,6 +28,7 @@ def current() -> Upload | None:
 
 def keep(upload: Upload) -> None:
     """Makes it the session's table, and every lesson's. Raises TableError when the server has no room for it."""
+    _drop_stale_callbacks()
     if not _find_room(upload):
         gc.collect()  # Tables that nobody uses any more may only be waiting for this.
         if not _find_room(upload):
@@ -36,6 +37,14 @@ def keep(upload: Upload) -> None:
     outdated = {"dataset", *OF_THE_DATA, *upload.defaults}
     for path, query in address.left_as().items():
         address.left_as()[path] = {name: texts for name, texts in query.items() if name not in outdated}
+
+
+def _drop_stale_callbacks() -> None:
+    """Streamlit keeps the callbacks of every page visited, and each would keep the table that it was made with."""
+    if context := get_script_run_ctx():
+        widgets = context.session_state._state._new_widget_state
+        for id in widgets.widget_metadata.keys() - widgets.states.keys():
+            del widgets.widget_metadata[id]
 
 
 def _find_room(upload: Upload) -> bool:

@@ -54,10 +54,10 @@ def test_tables_are_private_share_a_budget_and_leave_with_their_users(url):
     asyncio.run(story())
 
 
-def test_a_session_holds_only_its_latest_file(url):
+def test_a_session_holds_no_files_or_tables_of_pages_that_it_left(url):
     async def story():
         async with visiting(url) as visitor:
-            for owner, lesson in enumerate([LESSON, "k-means", "knn"]):
+            for owner, lesson in enumerate([LESSON, "k-means", "knn", "pca", "svm"]):
                 assert await upload(visitor, owner, lesson)
             await until_files_take(url, len(marked_table(owner)))
 
