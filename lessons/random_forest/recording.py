@@ -59,7 +59,7 @@ def ensemble_for(data: Dataset, settings: Settings) -> Bootstrap[Any]:
     if settings["learner"] != TREE:
         estimator = LEARNERS[settings["learner"]].make(task_of(data), settings)
         bagging: Any = ours.BaggingClassifier if data.classes else ours.BaggingRegressor
-        return configure(bagging, settings, estimator=estimator, oob_score=True)
+        return configure(bagging, {**settings, "max_features": 1.0}, estimator=estimator, oob_score=True)
     forest: Any = ours.RandomForestClassifier if data.classes else ours.RandomForestRegressor
     chosen, max_depth = settings["max_features"], int(settings["max_depth"]) if settings["max_depth"] < np.inf else None
     max_features = min(int(chosen), data.X.shape[1]) if chosen.isdigit() else {"all": None}.get(chosen, chosen)
