@@ -17,7 +17,14 @@ from .neighbors import KNeighborsClassifier
 from .newton import NewtonLogisticRegression
 from .pca import PCA
 from .perceptron import Perceptron
-from .splitters import KFold, RepeatedKFold, RepeatedStratifiedKFold, ShuffleSplit, StratifiedKFold
+from .splitters import (
+    KFold,
+    RepeatedKFold,
+    RepeatedStratifiedKFold,
+    ShuffleSplit,
+    StratifiedKFold,
+    StratifiedShuffleSplit,
+)
 from .svm import SVC
 from .tree import DecisionTreeClassifier, DecisionTreeRegressor
 from .validation import cross_val_score, cross_validate, cross_validation_steps, learning_curve
@@ -63,6 +70,7 @@ __all__ = [
     "SequentialBackwardSelection",
     "ShuffleSplit",
     "StratifiedKFold",
+    "StratifiedShuffleSplit",
     "VotingClassifier",
     "cross_val_score",
     "cross_validate",

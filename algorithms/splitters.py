@@ -98,8 +98,37 @@ class ShuffleSplit(Splitter):
         held = ceil(self.test_size * rows)
         require(0 < held < rows, f"test_size must leave some of the {rows} rows to train on, and some to score on.")
         for _draw in range(self.n_splits):
-            order = random.permutation(rows)
-            yield order[held:], order[:held]
+            yield self.draw(rows, held, y, random)
+
+    def draw(self, rows: int, held: int, y: ArrayLike | None, random: RandomState) -> Split:
+        order = random.permutation(rows)
+        return order[held:], order[:held]
+
+
+@dataclass(frozen=True)
+class StratifiedShuffleSplit(ShuffleSplit):
+    """Both parts get their share of every class, as nearly as whole rows allow."""
+
+    def draw(self, rows: int, held: int, y: ArrayLike | None, random: RandomState) -> Split:
+        codes = as_classes(y, rows)[1]
+        counts = np.bincount(codes)
+        trained = _apportion(counts, rows - held, random)
+        tested = _apportion(counts - trained, held, random)
+        orders = [random.permutation(np.flatnonzero(codes == code)) for code in range(len(counts))]
+        train = np.concatenate([order[:count] for order, count in zip(orders, trained, strict=True)])
+        test = np.concatenate([order[len(order) - count :] for order, count in zip(orders, tested, strict=True)])
+        return random.permutation(train), random.permutation(test)
+
+
+def _apportion(counts: Array, total: int, random: RandomState) -> Array:
+    """Whole numbers in proportion to `counts`. What is left over goes to the largest remainders, by lot if they tie."""
+    exact = counts / counts.sum() * total
+    whole, remainders = exact.astype(int), exact % 1
+    for remainder in np.unique(remainders)[::-1]:
+        if left := total - whole.sum():
+            tied = np.flatnonzero(remainders == remainder)
+            whole[random.choice(tied, min(len(tied), left), replace=False)] += 1
+    return whole
 
 
 def as_splits(cv: Any, X: Array, y: Array, stratify: bool) -> list[Split]:

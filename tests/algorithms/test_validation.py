@@ -193,3 +193,13 @@ def test_too_many_weights_for_newton_go_by_descent():
     theirs = make_pipeline(StandardScaler(), linear_model.LogisticRegression(C=0.01, tol=1e-8)).fit(X, y)
     ours = NewtonLogisticRegression(C=0.01).fit(X, y)
     np.testing.assert_allclose(ours.predict_proba(X), theirs.predict_proba(X), atol=5e-3)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_stratified_holdout_is_scikit_learns(seed):
+    y = np.random.default_rng(seed).permutation(np.arange(41 + seed) % 4 % 3)
+    ours, theirs = (
+        list(home.StratifiedShuffleSplit(3, test_size=0.3, random_state=seed).split(y, y))
+        for home in (splitters, model_selection)
+    )
+    np.testing.assert_equal(ours, theirs)
