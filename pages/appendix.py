@@ -29,10 +29,15 @@ def appendix(take: Take, film: Callable[[], Film]) -> None:
             address.page("compare"), label=say("Compare with this"), query_params=address.in_language(comparison)
         )
         _links(take)
+    if lesson.predictor:
+        _fold(
+            say("Download predictions"),
+            f"{lesson.id}.predictions",
+            lambda: _predictions(take),
+            lesson.ends_in_predictions,
+        )
     if lesson.reading:
         st.markdown("\n\n".join(plain(say(paragraph)) for paragraph in lesson.reading))
-    if lesson.predictor:
-        _fold(say("Download predictions"), "predictions", lambda: _predictions(take))
     _fold(say("The code"), "code", lambda: _source(take))
     if lesson.twin:
         _fold(say("The same in scikit-learn"), "twin", lambda: _twin(take))
@@ -44,9 +49,9 @@ def export_fold(film: Callable[[], Film], name: str, take: Take | None) -> None:
     _fold(say("Export"), "export", lambda: export_menu(film, name, take))
 
 
-def _fold(title: str, key: str, fill: Callable[[], None]) -> None:
+def _fold(title: str, key: str, fill: Callable[[], None], expanded: bool = False) -> None:
     """Its content is built only while it is open."""
-    with st.expander(title, key=key, on_change="rerun") as fold:
+    with st.expander(title, expanded, key=key, on_change="rerun") as fold:
         try:
             if fold.open:
                 fill()

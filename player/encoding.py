@@ -40,6 +40,7 @@ def encode(film: Film) -> bytes:
 def mathml(latex: str) -> tuple[str, tuple[str, ...]]:
     """MathML with an empty <mtext data-slot> for each @name@, and the names in order."""
     markup = convert(SLOT.sub(r"\\text{@}", latex))
+    markup = markup.replace("<mo>&#x02016;", '<mo stretchy="false">&#x02016;')  # Stretched, the bar of ‖a‖² sinks.
     return markup.replace("<mtext>@</mtext>", "<mtext data-slot></mtext>"), tuple(SLOT.findall(latex))
 
 

@@ -75,3 +75,4 @@ class Lesson(Generic[Run]):
     reading: Sequence[str] = ()
     links: Callable[[Any, Settings, Run], Sequence[tuple[str, str, Settings]]] | None = None
     predictor: Callable[[Any, Settings, Run], Callable[[Any], Any]] | None = None
+    ends_in_predictions: bool = False  # Their download is then in view from the start.

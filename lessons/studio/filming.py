@@ -1,6 +1,6 @@
 """From a take to its run and its film. What cannot be run gets a film too: the data, and a sentence."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -55,7 +55,7 @@ def film_of(take: Take, tick: Tick = unwatched) -> Film:
         film = _problem_film(take, str(problem))
     if "drawing" in take.settings:
         film = _drawable(film, take)
-    return replace(film, about=[*about(take), *film.about])
+    return replace(film, about=about(take, film.about))
 
 
 def encoded_film(take: Take, tick: Tick = unwatched) -> bytes:
@@ -79,10 +79,11 @@ def key_of(take: Take, views: bool = True) -> Hashable:
     return take.lesson.id, views, take.needs, take.choices, chosen
 
 
-def about(take: Take) -> list[str]:
+def about(take: Take, own: Sequence[str] = ()) -> list[str]:
+    """The data in use, then the lesson's own small print, then all that was decided about the table."""
     data = take.named_data
     if not data:
-        return []
+        return list(own)
     features = ", ".join(data.features[:12]) + ", …" * (len(data.features) > 12)
     return [
         say("Target: {name}.", name=data.target) if data.target else "",
@@ -90,7 +91,8 @@ def about(take: Take) -> list[str]:
         say("Rows: {train} for training, {test} held out.", train=len(data.train), test=len(data.test))
         if len(data.test)
         else say("Rows: {rows}.", rows=len(data.train)),
-        *map(say, (*(take.table.notes if take.table else ()), *data.notes)),
+        *own,
+        *map(say, (*data.notes, *(take.table.notes if take.table else ()))),
     ]
 
 
