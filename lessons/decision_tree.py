@@ -1,22 +1,17 @@
 """/decision-tree: ID3, C4.5 and CART choose their questions, and prune them."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
+import pandas as pd
 
 from algorithms import DecisionTreeClassifier
-from datasets import Dataset, Needs
+from datasets import Dataset, Message, Needs
 from datasets.tree_tables import TREE_TABLES
 from locales import later
 
-from .kit import (
-    Choice,
-    DataUse,
-    Lesson,
-    Preset,
-    Setting,
-    Settings,
-)
+from .kit import Choice, DataUse, Lesson, Preset, Setting, Settings
 from .trees.filming import TreeFilm
 from .trees.recording import record
 from .trees.settings import FOLDED, MAX_DEPTH, MIN_SAMPLES_LEAF, PRUNING, SOURCE, twin
@@ -28,6 +23,18 @@ def tie_setting(data: Dataset, _settings: Settings) -> list[Setting]:
     return [Choice("tie_label", label, explanation, "0", options, verbatim=True, folded=True)]
 
 
+def _watermelons_with_gaps() -> pd.DataFrame:
+    """Zhou Zhihua, Machine Learning (2016), table 4.4: table 4.1 with these rows' cells blanked."""
+    gaps = {
+        "color": [1, 5, 13], "root": [9, 17], "sound": [3, 12],
+        "texture": [8, 10], "umbilicus": [6, 15], "surface": [2, 11],
+    }  # fmt: skip
+    frame = TREE_TABLES["watermelon"].make()
+    return frame.assign(**{name: frame[name].mask((frame.index + 1).isin(rows)) for name, rows in gaps.items()})
+
+
+GAPPY = replace(TREE_TABLES["watermelon"], title=Message("Watermelons 2.0, with gaps"), make=_watermelons_with_gaps)
+TABLES = TREE_TABLES | {"watermelon_gaps": GAPPY}
 BOOK = {"algorithm": "id3", "max_depth": np.inf}
 ZHOU_PRUNING = BOOK | {
     "dataset": "watermelon_pruning",
@@ -65,6 +72,13 @@ PRESETS = [
         later("Which melon is ripe? (Zhou Zhihua)"),
         later("Texture gains 0.381. Below it three features tie, and a branch is empty."),
         BOOK | {"dataset": "watermelon"},
+    ),
+    Preset(
+        "gaps",
+        later("Gaps"),
+        later("Where does a row with a gap go? (Zhou Zhihua)"),
+        later("Down every branch: rows 8 and 10 split into 7/15, 5/15 and 3/15."),
+        BOOK | {"dataset": "watermelon_gaps", "algorithm": "c4.5", "max_depth": 2},
     ),
     Preset(
         "pre-pruning",
@@ -122,7 +136,7 @@ LESSON = Lesson(
     title=later("Decision tree"),
     question=later("Which question should be asked first?"),
     data=DataUse(
-        lambda settings: Needs("classes", categories=True, gaps=settings["algorithm"] == "c4.5"), "moons", TREE_TABLES
+        lambda settings: Needs("classes", categories=True, gaps=settings["algorithm"] == "c4.5"), "moons", TABLES
     ),
     settings=[
         Choice(

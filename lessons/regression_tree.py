@@ -10,22 +10,9 @@ from algorithms import DecisionTreeRegressor
 from algorithms.base import Array
 from datasets import Builtin, Dataset, Message, Needs, fit_scaler
 from locales import later, say
-from player import (
-    GOOD,
-    Film,
-    Line,
-    PerStep,
-)
+from player import GOOD, Film, Line, PerStep
 
-from .kit import (
-    DataUse,
-    Lesson,
-    Plane,
-    Preset,
-    Settings,
-    judged_rows,
-    num,
-)
+from .kit import DataUse, Lesson, Plane, Preset, Settings, judged_rows, num
 from .trees.filming import TreeFilm, has_plane, step_scores
 from .trees.recording import Run, record
 from .trees.settings import FOLDED, MAX_DEPTH, MIN_SAMPLES_LEAF, PRUNING, SOURCE, twin

@@ -28,15 +28,7 @@ from player import (
 )
 
 from ..ensembling import leaf_boxes, member_strip, shown_when
-from ..kit import (
-    Plane,
-    Settings,
-    confusion_table,
-    curve_chart,
-    num,
-    rounded,
-    steady_span,
-)
+from ..kit import Plane, Settings, confusion_table, curve_chart, num, rounded, steady_span
 from .recording import PHASES, Run
 from .words import caption, pseudocode, subscript
 

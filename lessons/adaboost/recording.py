@@ -10,12 +10,7 @@ from algorithms.base import Array
 from datasets import Dataset
 
 from ..ensembling import Surfaces, Timeline, leaves_on, rounds_of, score_pair
-from ..kit import (
-    Plane,
-    Settings,
-    Tick,
-    configure,
-)
+from ..kit import Plane, Settings, Tick, configure
 
 PHASES = ("fit", "mistakes", "alpha", "reweight", "vote")
 

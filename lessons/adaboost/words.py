@@ -5,18 +5,10 @@ import numpy as np
 from algorithms.adaboost import choices
 from datasets import Dataset
 from locales import say
-from player import (
-    Ask,
-    Caption,
-    Formula,
-)
+from player import Ask, Caption, Formula
 
 from ..ensembling import Moment
-from ..kit import (
-    num,
-    percent,
-    shorten,
-)
+from ..kit import num, percent, shorten
 from .recording import PHASES, Round, Run
 
 ASKED_ROUNDS = 3

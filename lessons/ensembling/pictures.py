@@ -9,22 +9,9 @@ import numpy as np
 
 from algorithms.base import Array
 from algorithms.tree import Tree
-from player import (
-    ACCENT,
-    MUTED,
-    Axis,
-    Labels,
-    Layer,
-    Line,
-    PerStep,
-    Plot,
-    Prop,
-    Rects,
-)
+from player import ACCENT, MUTED, Axis, Labels, Layer, Line, PerStep, Plot, Prop, Rects
 
-from ..kit import (
-    Plane,
-)
+from ..kit import Plane
 from ..trees.naming import NamedTree
 from ..trees.regions import Partition
 from .timeline import Timeline, shown_when

@@ -10,21 +10,9 @@ import numpy as np
 from algorithms.base import Array, r_squared
 from datasets import Dataset
 from locales import say
-from player import (
-    Panel,
-    PerStep,
-    Plot,
-    Scores,
-)
+from player import Panel, PerStep, Plot, Scores
 
-from ..kit import (
-    Problem,
-    Tick,
-    confusion_table,
-    curve_chart,
-    frames,
-    residual_plot,
-)
+from ..kit import Problem, Tick, confusion_table, curve_chart, frames, residual_plot
 from ..kit.recording import FRAMES
 
 Item = TypeVar("Item")

@@ -30,15 +30,7 @@ from player import (
 )
 
 from ..ensembling import last_step_panel, leaf_boxes, shown_when
-from ..kit import (
-    Plane,
-    Settings,
-    num,
-    rounded,
-    shorten,
-    span,
-    steady_span,
-)
+from ..kit import Plane, Settings, num, rounded, shorten, span, steady_span
 from .recording import PHASES, Round, Run
 from .words import caption, gain, node_formula, pseudocode
 

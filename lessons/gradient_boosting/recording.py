@@ -13,12 +13,7 @@ from algorithms.tree.pruning import subtree_sums
 from datasets import Dataset
 
 from ..ensembling import Surfaces, Timeline, fit_or_explain, leaves_on, rounds_of, score_pair
-from ..kit import (
-    Plane,
-    Settings,
-    Tick,
-    configure,
-)
+from ..kit import Plane, Settings, Tick, configure
 
 PHASES = ("residuals", "tree", "shrink", "sum")
 

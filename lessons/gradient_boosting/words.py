@@ -4,18 +4,10 @@ import numpy as np
 
 from datasets import Dataset
 from locales import say
-from player import (
-    Ask,
-    Caption,
-    Formula,
-)
+from player import Ask, Caption, Formula
 
 from ..ensembling import Moment
-from ..kit import (
-    Plane,
-    factor,
-    num,
-)
+from ..kit import Plane, factor, num
 from .recording import Round, Run
 
 

@@ -14,6 +14,7 @@ from locales import later, say
 from ..ensembling import BAGGING_AND_BOOSTING
 from ..kit import Choice, DataUse, Lesson, Number, Preset, Setting, Settings, Switch, Twin
 from ..learners import LEARNERS, as_scikit_learn, learner_choice, task_of
+from ..trees.settings import MAX_DEPTH
 from .pictures import film
 from .recording import TREE, Run, record
 
@@ -90,15 +91,7 @@ LESSON = Lesson(
             | {str(count): str(count) for count in (1, 2, 3, 5, 10)},
             when=has_trees,
         ),
-        Number(
-            "max_depth",
-            later("Greatest depth"),
-            later("Deep trees have the most variance to lose."),
-            np.inf,
-            (*range(1, 11), 12, 15, 20, np.inf),
-            {np.inf: later("no limit")},
-            when=has_trees,
-        ),
+        replace(MAX_DEPTH, help=later("Deep trees have the most variance to lose."), default=np.inf, when=has_trees),
         Switch("bias_variance", later("Bias and variance"), later("Measured by refitting, on generated data."), False),
         Number(
             "min_samples_leaf",

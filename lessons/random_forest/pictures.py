@@ -8,29 +8,10 @@ import numpy as np
 from algorithms.base import Array
 from datasets import Dataset
 from locales import say
-from player import (
-    ACCENT,
-    MUTED,
-    TEST,
-    TRAIN,
-    Field,
-    Film,
-    Key,
-    Note,
-    Panel,
-    PerStep,
-    Plot,
-)
+from player import ACCENT, MUTED, TEST, TRAIN, Field, Film, Key, Note, Panel, PerStep, Plot
 
 from ..ensembling import last_step_panel, member_strip
-from ..kit import (
-    Plane,
-    Settings,
-    bar_chart,
-    curve_chart,
-    rounded,
-    steady_span,
-)
+from ..kit import Plane, Settings, bar_chart, curve_chart, rounded, steady_span
 from .recording import REDRAWS, Run, is_noise_free
 from .words import caption, pseudocode
 

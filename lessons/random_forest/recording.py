@@ -12,12 +12,7 @@ from algorithms.base import Array
 from datasets import BUILTINS, Builtin, Dataset, Scaler, fit_scaler
 
 from ..ensembling import Surfaces, Timeline, fit_or_explain, leaves_on, score_pair
-from ..kit import (
-    Plane,
-    Settings,
-    Tick,
-    configure,
-)
+from ..kit import Plane, Settings, Tick, configure
 from ..learners import LEARNERS, task_of
 
 PHASES = ("sample", "fit", "vote")

@@ -4,17 +4,10 @@ import numpy as np
 
 from datasets import Dataset
 from locales import say
-from player import (
-    Ask,
-    Caption,
-    Formula,
-)
+from player import Ask, Caption, Formula
 
 from ..ensembling import Moment
-from ..kit import (
-    num,
-    percent,
-)
+from ..kit import num, percent
 from .recording import Member, Run
 
 

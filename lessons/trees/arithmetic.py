@@ -8,14 +8,9 @@ import numpy as np
 
 from algorithms.base import Array
 from locales import say
-from player import (
-    Formula,
-)
+from player import Formula
 
-from ..kit import (
-    factor,
-    num,
-)
+from ..kit import factor, num
 from .naming import NamedTree, few
 from .recording import Option
 

@@ -9,16 +9,9 @@ from algorithms.base import Array
 from algorithms.tree import Stop
 from algorithms.tree.steps import TreeStep
 from locales import later, say
-from player import (
-    Ask,
-    Caption,
-    Formula,
-)
+from player import Ask, Caption, Formula
 
-from ..kit import (
-    num,
-    percent,
-)
+from ..kit import num, percent
 from .arithmetic import Arithmetic
 from .diagram import HIDDEN, SPLIT
 from .naming import NamedTree, few

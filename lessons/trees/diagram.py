@@ -8,26 +8,9 @@ import numpy as np
 
 from algorithms.base import Array
 from locales import say
-from player import (
-    ACCENT,
-    GOOD,
-    MUTED,
-    PAPER,
-    Axis,
-    Choose,
-    Field,
-    Labels,
-    Layer,
-    PerStep,
-    Plot,
-    Prop,
-    Rects,
-    Segments,
-)
+from player import ACCENT, GOOD, MUTED, PAPER, Axis, Choose, Field, Labels, Layer, PerStep, Plot, Prop, Rects, Segments
 
-from ..kit import (
-    shorten,
-)
+from ..kit import shorten
 from .naming import NamedTree
 
 HIDDEN, LEAF, SPLIT = range(3)
@@ -180,7 +163,7 @@ class Diagram:
             return ""
         if self.named.fans_out(feature):
             return shorten(self.named.value(feature, self.branch[box]), 16)
-        return (say("true"), say("false"))[int(self.branch[box])] if box < 7 and self.levels < 9 else ""
+        return (say("true"), say("false"))[int(self.branch[box])] if box < 15 and self.levels < 9 else ""
 
     def _hover(self) -> list[Field]:
         named, tree = self.named, self.named.tree

@@ -29,16 +29,7 @@ from player import (
     Segments,
 )
 
-from ..kit import (
-    Plane,
-    Settings,
-    confusion_table,
-    curve_chart,
-    residual_plot,
-    rounded,
-    shorten,
-    span,
-)
+from ..kit import Plane, Settings, confusion_table, curve_chart, residual_plot, rounded, shorten, span
 from .arithmetic import Arithmetic
 from .captions import Narrator
 from .diagram import Diagram, diagram_plot
@@ -78,9 +69,9 @@ class TreeFilm:
             in_full = np.isin(phases, ["node", "leaf"]) | searches.active
             searching = np.isin(phases, ["candidates", "winner", "validate"])
             nodes = [step.node if full else 0 for step, full in zip(run.steps, in_full, strict=True)]
-            rows = searches.rows(nodes, self.settings["follow"], shown=PerStep(in_full & ~searching))
+            rows = searches.rows(nodes, self.settings["row"], shown=PerStep(in_full & ~searching))
             side = [rows, searches.table(shown=PerStep(searching))]
-            every_row = searches.rows([0] * len(nodes), self.settings["follow"])
+            every_row = searches.rows([0] * len(nodes), self.settings["row"])
             more = [every_row, self.journey.note, *([searches.curve(None)] if numeric and run.contests else [])]
 
         on_path = self._on_path
@@ -190,7 +181,7 @@ class TreeFilm:
             [Field(say("predicted"), guess, data.classes or None)],
             opacity=self._fading(leaves) if plane.is_slice else 1,
             link=Link("node", leaves),
-            choose=Choose("follow", self.settings["follow"], values=data.rows[plane.rows]),
+            choose=Choose("row", self.settings["row"], values=data.rows[plane.rows]),
             size=plane.size - 1,
         )
         marks = plane.mistakes(predicted, at=at) if data.classes else []

@@ -13,15 +13,9 @@ from algorithms.tree.models import majority_scores
 from algorithms.tree.pruning import subtree_sums
 from datasets import Dataset
 from locales import say
-from player import (
-    Link,
-    ramp,
-)
+from player import Link, ramp
 
-from ..kit import (
-    num,
-    shorten,
-)
+from ..kit import num, shorten
 
 # Beyond this many categories, the branches that no training row takes are not drawn.
 MOST_EMPTY = 8

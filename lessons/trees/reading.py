@@ -10,16 +10,9 @@ from algorithms.base import Array
 from algorithms.tree.nodes import Visits
 from datasets import Dataset
 from locales import say
-from player import (
-    Note,
-)
+from player import Note
 
-from ..kit import (
-    Problem,
-    Setting,
-    Settings,
-    num,
-)
+from ..kit import Problem, Setting, Settings, num
 from .diagram import SPLIT
 from .naming import NamedTree, exact
 from .recording import Run
@@ -109,9 +102,9 @@ def _chosen_row(data: Dataset, settings: Settings) -> tuple[str, Array]:
     """A typed row comes before a picked one. Raises Problem with a hint if there is neither."""
     if settings["typed_row"]:
         return say("The way of the typed row"), _typed(data, settings["typed_row"])
-    if not settings["follow"]:
+    if not settings["row"]:
         raise Problem(say("Click a row to see its way to a leaf, or type one under “More settings”."))
-    number = settings["follow"][-1]
+    number = settings["row"][-1]
     if number not in data.rows:
         raise Problem(say("Row {row} is not among the rows in use.", row=number))
     return say("The way of row {row}", row=number), data.X[data.rows.searchsorted(number)]

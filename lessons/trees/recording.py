@@ -16,13 +16,7 @@ from datasets import Dataset
 from datasets.splitting import sample_rows
 from locales import say
 
-from ..kit import (
-    Problem,
-    Settings,
-    Tick,
-    configure,
-    frames,
-)
+from ..kit import Problem, Settings, Tick, configure, frames
 from .diagram import HIDDEN, LEAF, SPLIT, Growth
 
 IN_FULL = 130  # steps that are all shown; after them only splits are, and at most this many:

@@ -6,22 +6,9 @@ import numpy as np
 
 from algorithms.base import Array
 from locales import say
-from player import (
-    ACCENT,
-    INK,
-    PAPER,
-    Field,
-    Layer,
-    Line,
-    PerStep,
-    Rects,
-    Segments,
-)
+from player import ACCENT, INK, PAPER, Field, Layer, Line, PerStep, Rects, Segments
 
-from ..kit import (
-    Plane,
-    span,
-)
+from ..kit import Plane, span
 from .diagram import LEAF, SPLIT, Growth
 from .naming import NamedTree
 

@@ -10,28 +10,9 @@ import numpy as np
 from algorithms.base import Array
 from algorithms.tree.steps import Candidates
 from locales import say
-from player import (
-    ACCENT,
-    MUTED,
-    Axis,
-    Choose,
-    Field,
-    Layer,
-    Line,
-    Link,
-    PerStep,
-    Plot,
-    Points,
-    Segments,
-    Table,
-)
+from player import ACCENT, MUTED, Axis, Choose, Field, Layer, Line, Link, PerStep, Plot, Points, Segments, Table
 
-from ..kit import (
-    num,
-    shorten,
-    span,
-    steady_span,
-)
+from ..kit import num, shorten, span, steady_span
 from .arithmetic import Arithmetic
 from .naming import NamedTree, exact
 from .recording import Run
@@ -193,6 +174,6 @@ class Searches:
             PerStep(cells, at),
             link=Link("node", PerStep(leaves, at)),
             lit=PerStep([np.flatnonzero(np.isin(data.rows[rows], followed)) for rows in shown], at),
-            choose=Choose("follow", followed, values=PerStep([data.rows[rows] for rows in shown], at)),
+            choose=Choose("row", followed, values=PerStep([data.rows[rows] for rows in shown], at)),
             **panel,
         )

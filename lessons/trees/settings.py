@@ -9,15 +9,7 @@ from algorithms.base import Array
 from datasets import Dataset
 from locales import later, say
 
-from ..kit import (
-    Choice,
-    Number,
-    Picks,
-    Settings,
-    Twin,
-    fitscope_predictions,
-    ladder,
-)
+from ..kit import Choice, Number, Picks, Settings, Twin, fitscope_predictions, ladder
 from .reading import TypedRow
 from .recording import Run
 
@@ -86,7 +78,7 @@ FOLDED = [
         (2, 3, 5, 10, 20, 50, 100),
         folded=True,
     ),
-    Picks("follow", later("Follow row"), later("A row's number. Or click the row."), (), folded=True, view=True),
+    Picks("row", later("Row to follow"), later("A row's number. Or click the row."), (), folded=True, view=True),
     TypedRow(
         "typed_row",
         later("Follow a typed row"),

@@ -29,13 +29,7 @@ from player import (
 )
 
 from ..ensembling import tile, tile_x
-from ..kit import (
-    Plane,
-    Settings,
-    confusion_table,
-    percent,
-    shorten,
-)
+from ..kit import Plane, Settings, confusion_table, percent, shorten
 from .recording import Run
 from .words import Stage, caption, hundredths, model_names, pseudocode, stages, voter_names
 

@@ -12,13 +12,7 @@ from datasets import Dataset, Scaler, fit_scaler
 from locales import later
 
 from ..ensembling import Surfaces, fit_or_explain, score_pair
-from ..kit import (
-    Plane,
-    Settings,
-    Tick,
-    configure,
-    thin,
-)
+from ..kit import Plane, Settings, Tick, configure, thin
 from ..learners import Learner, fitting
 
 RULES = {

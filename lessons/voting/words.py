@@ -6,18 +6,9 @@ import numpy as np
 
 from datasets import Dataset
 from locales import say
-from player import (
-    Ask,
-    Caption,
-    Formula,
-)
+from player import Ask, Caption, Formula
 
-from ..kit import (
-    num,
-    percent,
-    shorten,
-    vector,
-)
+from ..kit import num, percent, shorten, vector
 from .recording import RULES, VOTERS, Run
 
 

@@ -179,11 +179,11 @@ def test_a_typed_row_on_a_threshold():
 @pytest.mark.parametrize(
     ("query", "words"),
     [
-        ({"follow": 3}, "owns house = no|has job = yes|It is predicted as yes."),
+        ({"row": 3}, "owns house = no|has job = yes|It is predicted as yes."),
         ({"typed_row": "young, maybe, no, fair"}, "the row stops at this node.|It is predicted as no."),
         ({"typed_row": "young, no, ?, fair"}, "P(no) = 0.600, P(yes) = 0.400"),
         ({"typed_row": "young"}, "Type one value for each feature"),
-        ({"follow": 99}, "Row 99 is not among"),
+        ({"row": 99}, "Row 99 is not among"),
     ],
 )
 def test_following_a_row(query, words):
@@ -206,6 +206,14 @@ def test_c45_shows_fractional_rows():
     assert "8/10 × (0.811 − 0.000) = 0.649" in said(shown.captions[2])
     assert "7.5 + 2.5" in shown.captions[3].sentence
     assert ["5", "n", "0.75", "?"] in shown.side[0].rows[4]
+
+
+def test_zhou_zhihuas_gains_and_fractions_with_gaps():
+    shown = film(preset="gaps")
+    assert " ".join(column(shown, "gain").values()) == "0.252 0.171 0.145 0.424 0.289 0.006"
+    branches = [shown.side[0].rows[step] for step, caption in enumerate(shown.captions) if "texture =" in caption.title]
+    for number in "8", "10":
+        assert {row[2] for rows in branches for row in rows if row[0] == number} >= {"0.467", "0.333", "0.2"}
 
 
 def test_a_huge_tree_is_thinned_and_ends_whole():
@@ -236,7 +244,7 @@ def test_mixed_tables_with_gaps_score_as_the_model_does(seed, kind, pruning):
         frame[name] = frame[name].map("v{:.0f}".format, na_action="ignore").astype("category")
     lesson = regression_tree if kind == "numbers" else decision_tree
     query = {"target": ["y"], "features": ["few", "many", "size"], "algorithm": [kind], "pruning": [pruning]}
-    take = resolve(lesson.LESSON, query | {"max_depth": ["6"], "follow": ["3"]}, Upload(Table(frame, "a.csv"), b""))
+    take = resolve(lesson.LESSON, query | {"max_depth": ["6"], "row": ["3"]}, Upload(Table(frame, "a.csv"), b""))
     shown, data = film_of(take), take.data
     assert len(data.categories) == 2
     assert shown.scores.test[-1] == pytest.approx(run_of(take).model.score(data.X_test, data.y_test))
