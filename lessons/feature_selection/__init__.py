@@ -11,17 +11,7 @@ from datasets import Builtin, Dataset, Message, Needs
 from locales import later
 
 from ..judging.choosing import learner_settings
-from ..kit import (
-    Choice,
-    DataUse,
-    Lesson,
-    Number,
-    Preset,
-    Setting,
-    Settings,
-    Switch,
-    ladder,
-)
+from ..kit import Choice, DataUse, Lesson, Number, Preset, Setting, Settings, Switch, ladder
 from .film import WAYS, film
 from .record import predictor, record
 from .twin import twin

@@ -1,21 +1,15 @@
 """Each way is a short film of its own. They are played one after another."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, is_dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from algorithms.base import Array
 from datasets import Dataset
-from player import (
-    Ask,
-    Caption,
-    Film,
-    Formula,
-    Panel,
-    PerStep,
-)
+from player import Ask, Caption, Film, Panel, PerStep
+from player.stills import retimed
 
 MOST_NAMED = 15
 
@@ -37,22 +31,12 @@ def join(chapters: Sequence[Chapter], pseudocode: Sequence[str], more: Sequence[
     for chapter in chapters:
         at = np.clip(steps - start, 0, len(chapter.captions) - 1)
         shown = PerStep(at == steps - start)
-        main.insert(0, replace(_retimed(chapter.main, at), shown=shown))
-        side.insert(0, replace(_retimed(chapter.side, at), shown=shown))
-        below += _retimed(list(chapter.more), at)
+        main.insert(0, replace(retimed(chapter.main, at), shown=shown))
+        side.insert(0, replace(retimed(chapter.side, at), shown=shown))
+        below += retimed(list(chapter.more), at)
         start += len(chapter.captions)
     captions = [caption for chapter in chapters for caption in chapter.captions]
     return Film(captions, main, side, [*more, *below], pseudocode=pseudocode)
-
-
-def _retimed(part: Any, at: Array) -> Any:
-    if isinstance(part, PerStep):
-        return replace(part, at=at if part.at is None else np.asarray(part.at)[at])
-    if isinstance(part, list):
-        return [_retimed(item, at) for item in part]
-    if is_dataclass(part) and not isinstance(part, type | Formula):
-        return replace(part, **{field.name: _retimed(getattr(part, field.name), at) for field in fields(part)})
-    return part
 
 
 def label(data: Dataset, column: int, most: int = 28) -> str:

@@ -1,33 +1,20 @@
 """The ways in turn, and then side by side."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from datasets import Dataset
 from locales import later, say
-from player import (
-    ACCENT,
-    GOOD,
-    TRAIN,
-    Caption,
-    Film,
-    Formula,
-    Panel,
-    Plot,
-    Scores,
-    Table,
-)
+from player import ACCENT, GOOD, TRAIN, Caption, Film, Formula, Note, Panel, Plot, Scores, Table
 from player.stills import at_step
 
-from ..judging.models import drawing_board
+from ..judging.charts import verdict_panel
 from ..judging.scores import held_out, score_name, scores_of
-from ..kit import (
-    Settings,
-    confusion_table,
-    curve_chart,
-    residual_plot,
-)
+from ..kit import Settings, curve_chart
 from . import backward, forest, path
 from .chapter import Chapter, join, names
 from .record import BEST, Run, standardised, too_many
@@ -36,22 +23,30 @@ WAYS = {"l1": later("L1 path"), "backward": later("Backward selection"), "forest
 
 
 def film(data: Dataset, settings: Settings, run: Run) -> Film:
-    chapters = []
-    if "l1" in run.ways:
-        chapters.append(path.chapter(data, settings, run.ways["l1"]))
-    if "backward" in run.ways:
-        chapters.append(backward.chapter(data, run.ways["backward"]))
-    if "forest" in run.ways:
-        chapters.append(forest.chapter(data, run.ways["forest"]))
-
-    more: list[Panel] = [judged_chart(data, run)]
+    makers: dict[str, Callable[[Dataset, Any], Chapter]] = {
+        "l1": partial(path.chapter, code=int(settings.get("path_class", -1))),
+        "backward": backward.chapter,
+        "forest": forest.chapter,
+    }
+    chapters = {way: makers[way](data, made) for way, made in run.ways.items()}
+    played, more = list(chapters.values()), [judged_chart(data, run)]
     if len(chapters) > 1:
-        summaries = (
-            made.side if way == "backward" else made.main for way, made in zip(run.ways, chapters, strict=True)
-        )
-        more = [replace(at_step(panel, -1), height=380) for panel in summaries]
-        chapters.append(Chapter([verdict(data, run)], ranks(data, run), judged_chart(data, run)))
-    pseudocode = [
+        played.append(Chapter([verdict(data, run)], ranks(data, run), more.pop()))
+    made = join(played, pseudocode(), more or side_by_side(data, chapters))
+
+    train, test = both = np.full((2, len(made.captions)), np.nan)
+    if l1 := run.ways.get("l1"):
+        both[:, : len(l1.weights)] = l1.scores
+    X = standardised(data)[:, run.columns]
+    both[:, -1] = scores_of(run.final, X, data)
+    title = say("The final model, on {names}", names=names(data, run.columns, 3))
+    mistakes = replace(verdict_panel(data, run.final.predict(X)), title=title)
+    scores = Scores(score_name(data), train, held_out(data, test))
+    return replace(made, more=[*made.more, mistakes], scores=scores, pace=3)
+
+
+def pseudocode() -> list[str]:
+    return [
         say("for each C, small to large:"),
         say("  minimise C·Σ loss + ‖w‖₁"),
         say("while several features remain:"),
@@ -60,16 +55,13 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
         say("for each tree of a forest:"),
         say("  credit each split to its feature"),
     ]
-    made = join(chapters, pseudocode, more)
-    train, test = both = np.full((2, len(made.captions)), np.nan)
-    if l1 := run.ways.get("l1"):
-        both[:, : len(l1.weights)] = l1.scores
-    X = standardised(data)[:, run.columns]
-    both[:, -1] = scores_of(run.final, X, data)
-    mistakes = (confusion_table if data.classes else residual_plot)(data, run.final.predict(X))
-    mistakes = replace(mistakes, title=say("The final model, on {names}", names=names(data, run.columns, 3)))
-    scores = Scores(score_name(data), train, held_out(data, test))
-    return replace(made, main=[*made.main, *drawing_board(data)], more=[*made.more, mistakes], scores=scores, pace=3)
+
+
+def side_by_side(data: Dataset, chapters: dict[str, Chapter]) -> list[Panel]:
+    """Each way's last picture, in one row."""
+    skipped = Note(say(WAYS["backward"]), [too_many(data)])
+    row = chapters["l1"].main, chapters["backward"].side if "backward" in chapters else skipped, chapters["forest"].main
+    return [replace(at_step(panel, -1), width=width, height=380) for panel, width in zip(row, (5, 3, 4), strict=True)]
 
 
 def verdict(data: Dataset, run: Run) -> Caption:

@@ -5,23 +5,9 @@ import numpy as np
 from algorithms.base import Array
 from datasets import Dataset
 from locales import say
-from player import (
-    MUTED,
-    Axis,
-    Caption,
-    Field,
-    Formula,
-    Labels,
-    Line,
-    PerStep,
-    Plot,
-    Rects,
-)
+from player import MUTED, Axis, Caption, Field, Formula, Labels, Line, PerStep, Plot, Rects
 
-from ..kit import (
-    num,
-    span,
-)
+from ..kit import num, span
 from .chapter import MOST_NAMED, Chapter, color_of, label, names, which_feature
 from .record import Forest
 
@@ -60,19 +46,19 @@ def caption(data: Dataset, forest: Forest, step: int) -> Caption:
 def bars(data: Dataset, shown: Array, shares: Array) -> Plot:
     """Each name travels with its bar."""
     places = np.argsort(-shares, axis=1, kind="stable").argsort(axis=1).astype(float)
-    labels = [label(data, j) for j in shown]
+    labels = [label(data, j, 20) for j in shown]
     lengths = PerStep(shares / np.maximum(shares.max(axis=1, keepdims=True), 1e-9))
     hover = [Field(say("feature"), labels), Field(say("importance"), PerStep(shares))]
     texts = PerStep([[f"{share:.3f}" for share in step] for step in shares])
     layers = [
         Rects(0, PerStep(places - 0.36), lengths, PerStep(places + 0.36), color=color_of(shown), hover=hover),
-        Labels(0, PerStep(places), labels, align="right", shift=(-6, 0)),
+        Labels(0, PerStep(places), labels, align="right", shift=(-6, 0), room=0.85),
         Labels(lengths, PerStep(places), texts, align="left", shift=(4, 0), color=MUTED),
     ]
     left_out = len(shown) < len(data.features)
     return Plot(
         say("Importance: each feature's share of the impurity removed"),
-        Axis("", (-0.6, 1.15), hidden=True),
+        Axis("", (-0.92, 1.28), hidden=True),
         Axis("", (len(shown) - 0.4, -0.6), hidden=True),
         layers,
         note=say("The best {shown} of {count} features.", shown=len(shown), count=len(data.features)) * left_out,

@@ -1,7 +1,6 @@
 """The L1 path: weights leave zero as C grows."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -26,27 +25,26 @@ from player import (
 )
 
 from ..judging.scores import held_out, score_name
-from ..kit import (
-    Settings,
-    curve_chart,
-    num,
-    span,
-)
+from ..kit import curve_chart, num, span
 from .chapter import MOST_NAMED, Chapter, color_of, label, names, which_feature
 from .record import Path
 
+MOST_CLASSES = 6  # With more, only the chosen class's path is drawn.
 
-def chapter(data: Dataset, settings: Settings, path: Path) -> Chapter:
+
+def chapter(data: Dataset, path: Path, code: int) -> Chapter:
+    """It follows the class `code`. The other classes' paths grow below."""
     Cs, (train, test) = np.array(path.algorithm.Cs), path.scores
     curves = {say("training"): train, say("test"): held_out(data, test)}
-    shown = int(np.argmax(path.classes == int(settings.get("path_class", -1)))) if data.classes else 0
+    shown = int(np.argmax(path.classes == code)) if data.classes else 0
     own = replace(path, weights=path.weights[:, [shown]])  # The words follow the class that is drawn.
     entry, ranking = own.entry, own.ranking
+    others = [which for which in range(len(path.classes)) if which != shown and len(path.classes) <= MOST_CLASSES]
     return Chapter(
         [caption(data, own, step, ranking[entry[ranking] == step]) for step in range(len(Cs))],
         main=plot(data, path, shown),
         side=curve_chart(say("Score by C"), ("C", Cs), score_name(data), curves, log_x=True),
-        more=[weight_table(data, path)],
+        more=[*(plot(data, path, which) for which in others), weight_table(data, path)],
     )
 
 
@@ -82,29 +80,32 @@ def plot(data: Dataset, path: Path, which: int) -> Plot:
     drawn = np.argsort(-active.sum(axis=0), kind="stable")[: min(active[-1].sum(), 100)]
     named = drawn[:MOST_NAMED][np.argsort(weights[-1, drawn[:MOST_NAMED]])]
     (low, high), count = span(0, weights), PerStep(np.arange(1, len(Cs) + 1))
-    beyond = Cs[-1] * (Cs[-1] / Cs[0]) ** np.array([0.06, 0.5])
+    beyond = Cs[-1] * (Cs[-1] / Cs[0]) ** np.array([0.06, 0.7])
     heights = np.linspace(low, high, 2 * len(named) + 1)[1::2]
-    style: dict[str, Any] = {"color": color_of(named), "opacity": PerStep(np.where(active[:, named], 1, 0.4))}
-    labels = [label(data, j, 20) for j in named]
-    layers: list[Layer] = [Segments(Cs[0], 0, Cs[-1], 0, color=MUTED)]
+    opacity = PerStep(np.where(active[:, named], 1, 0.4))
+    labels = [label(data, j, 18) for j in named]
+    layers: list[Layer] = [Segments([Cs[0], Cs[-1]], [0, low], Cs[-1], [0, high], color=MUTED)]
     layers += [Line(Cs, weights[:, j], color=MUTED, width=0.7, count=count) for j in drawn[MOST_NAMED:]]
     layers += [Line(Cs, weights[:, j], color=color_of(j), count=count, ahead=0.25) for j in named]
     if len(named):
         hover = [Field(say("feature"), labels), Field(say("weight"), PerStep(weights[:, named]))]
         layers += [
-            Segments(Cs[-1], weights[-1, named], beyond[0], heights, width=0.6, **style),
-            Labels(beyond[0], heights, labels, align="left", shift=(3, 0), **style),
+            Segments(Cs[-1], weights[-1, named], beyond[0], heights, color=color_of(named), width=0.6, opacity=opacity),
+            Points(beyond[0], heights, color=color_of(named), shape=2, size=7, opacity=opacity),
+            Labels(beyond[0], heights, labels, align="left", shift=(7, 0), opacity=opacity),
             Points(PerStep(Cs), PerStep(weights[:, named]), color=color_of(named), hover=hover),
         ]
     if not path.converged.all():
         layers.append(
             Points(Cs[~path.converged], low * 0.98 + high * 0.02, color=BAD, shape=6, name=say("not converged"))
         )
+    # The margin is no part of the path, so it gets no numbers.
+    ticks = [(C, num(C)) for C in (10 ** np.arange(np.log10(Cs[-1]), -4.1, -2)).tolist()]
     return Plot(
         say("Weights for “{name}” against the rest", name=data.classes[path.classes[which]])
         if data.classes
         else say("Weights"),
-        Axis(say("C: larger means less penalty"), (Cs[0], beyond[1]), log=True),
+        Axis(say("C: larger means less penalty"), (Cs[0], beyond[1]), log=True, ticks=ticks),
         Axis(say("weight, per standard deviation"), (low, high)),
         layers,
     )

@@ -18,13 +18,7 @@ from locales import say
 from ..judging.choosing import chosen_learner
 from ..judging.running import counts_up_to, failures_explained
 from ..judging.scores import scores_of
-from ..kit import (
-    Problem,
-    Settings,
-    Tick,
-    configure,
-    judged_rows,
-)
+from ..kit import Problem, Settings, Tick, configure, judged_rows
 
 BEST = 3
 FITS_PER_DECADE = 5

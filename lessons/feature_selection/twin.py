@@ -8,10 +8,7 @@ from algorithms.base import Array
 from datasets import Dataset
 from locales import say
 
-from ..kit import (
-    Settings,
-    Twin,
-)
+from ..kit import Settings, Twin
 from ..learners import as_scikit_learn
 from .record import Run, standardised
 

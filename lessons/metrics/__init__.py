@@ -10,23 +10,11 @@ import algorithms.metrics
 from algorithms.base import Array
 from datasets import Dataset, Message, Needs
 from locales import later, say
-from player import (
-    Film,
-)
+from player import Film
 
 from ..judging.choosing import learner_settings
-from ..judging.models import drawing_board
 from ..judging.tables import two_classes
-from ..kit import (
-    Choice,
-    DataUse,
-    Lesson,
-    Number,
-    Preset,
-    Setting,
-    Settings,
-    confusion_table,
-)
+from ..kit import Choice, DataUse, Lesson, Number, Preset, Setting, Settings, confusion_table
 from . import errors, losses, threshold, top_k
 from .record import Run, predictor, record
 from .twin import twin
@@ -39,7 +27,7 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
     if len(data.classes) > 2:
         more += [replace(confusion_table(data, run.predicted), title=say("Confusion matrix of the first guesses"))]
         more += [] if ranking else [top_k.chart(data, run, len(data.classes))]
-    return replace(made, main=[*made.main, *drawing_board(data)], more=[*more, *losses.panels(data, settings, run)])
+    return replace(made, more=[*more, *losses.panels(data, settings, run)])
 
 
 def more_settings(data: Dataset, _settings: Settings) -> list[Setting]:
@@ -62,9 +50,8 @@ def more_settings(data: Dataset, _settings: Settings) -> list[Setting]:
             ),
         ]
     counts = np.bincount(np.asarray(data.y), minlength=classes)
-    usual = (
-        int(counts[1] <= counts[0]) if classes == 2 else counts.argmax()
-    )  # The rarest of many may have no test rows.
+    # The rarer of two. The rarest of many may have no test rows.
+    usual = int(counts[1] <= counts[0]) if classes == 2 else counts.argmax()
     names = {str(code): name for code, name in enumerate(data.classes)}
     stops = tuple(step / 100 for step in range(101))
     return [

@@ -6,33 +6,10 @@ from algorithms.base import Array
 from algorithms.metrics import mean_absolute_error, mean_squared_error, r2_score
 from datasets import Dataset
 from locales import say
-from player import (
-    ACCENT,
-    BAD,
-    INK,
-    MUTED,
-    TRAIN,
-    Ask,
-    Axis,
-    Caption,
-    Film,
-    Formula,
-    Line,
-    Plot,
-    Segments,
-)
+from player import ACCENT, BAD, INK, MUTED, TRAIN, Ask, Axis, Caption, Film, Formula, Line, Plot, Segments
 
 from ..judging.running import failures_explained
-from ..kit import (
-    Settings,
-    curve_chart,
-    judged_rows,
-    num,
-    percent,
-    residual_plot,
-    shorten,
-    span,
-)
+from ..kit import Settings, curve_chart, judged_rows, num, percent, residual_plot, shorten, span
 from .record import Run
 from .rows import ratio, row_points, rows_title, scores_on_both
 

@@ -6,25 +6,9 @@ from algorithms import losses
 from algorithms.base import Array
 from datasets import Dataset
 from locales import say
-from player import (
-    ACCENT,
-    INK,
-    Axis,
-    Formula,
-    Line,
-    Note,
-    Panel,
-    Plot,
-    Table,
-    Words,
-)
+from player import ACCENT, INK, Axis, Formula, Line, Note, Panel, Plot, Table, Words
 
-from ..kit import (
-    Settings,
-    judged_rows,
-    num,
-    vector,
-)
+from ..kit import Settings, judged_rows, num, vector
 from .record import Run
 
 

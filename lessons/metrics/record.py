@@ -12,10 +12,7 @@ from datasets import Dataset, Scaler, fit_scaler
 
 from ..judging.choosing import chosen_learner
 from ..judging.running import failures_explained
-from ..kit import (
-    Settings,
-    Tick,
-)
+from ..kit import Settings, Tick
 
 
 @dataclass(frozen=True)

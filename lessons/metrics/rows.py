@@ -7,19 +7,9 @@ import numpy as np
 from algorithms.base import Array
 from datasets import Dataset
 from locales import say
-from player import (
-    TRAIN,
-    Field,
-    Formula,
-    Points,
-    Scores,
-)
+from player import TRAIN, Field, Formula, Points, Scores
 
-from ..kit import (
-    judged_rows,
-    num,
-    point_size,
-)
+from ..kit import judged_rows, num, point_size
 from ..kit.charts import MAX_POINTS
 
 

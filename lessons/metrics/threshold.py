@@ -30,13 +30,7 @@ from player import (
     Table,
 )
 
-from ..kit import (
-    Settings,
-    judged_rows,
-    num,
-    percent,
-    shorten,
-)
+from ..kit import Settings, judged_rows, num, percent, shorten
 from .record import Run
 from .rows import jitter, ratio, row_points, rows_title, scores_on_both
 

@@ -5,28 +5,9 @@ import numpy as np
 from algorithms.metrics import rank_of_truth, top_k_accuracies
 from datasets import Dataset
 from locales import say
-from player import (
-    ACCENT,
-    BAD,
-    GOOD,
-    Ask,
-    Axis,
-    Caption,
-    Film,
-    PerStep,
-    Plot,
-    Prop,
-    Rects,
-    Segments,
-)
+from player import ACCENT, BAD, GOOD, Ask, Axis, Caption, Film, PerStep, Plot, Prop, Rects, Segments
 
-from ..kit import (
-    Settings,
-    curve_chart,
-    judged_rows,
-    shorten,
-    span,
-)
+from ..kit import Settings, curve_chart, judged_rows, shorten, span
 from .record import Run
 from .rows import jitter, ratio, row_points, rows_title, scores_on_both
 

@@ -6,12 +6,7 @@ from algorithms.base import Array
 from datasets import Dataset
 from locales import say
 
-from ..kit import (
-    Problem,
-    Settings,
-    Twin,
-    judged_rows,
-)
+from ..kit import Problem, Settings, Twin, judged_rows
 from .record import Run
 
 

@@ -8,16 +8,7 @@ from datasets import Dataset, Needs
 from locales import later, say
 
 from ..judging.choosing import learner_settings
-from ..kit import (
-    DataUse,
-    Lesson,
-    Number,
-    Preset,
-    Setting,
-    Settings,
-    Switch,
-    Twin,
-)
+from ..kit import DataUse, Lesson, Number, Preset, Setting, Settings, Switch, Twin
 from .film import film
 from .record import Run, predictor, record, with_two_columns
 from .tables import TABLES

@@ -31,14 +31,7 @@ from player import (
 )
 
 from ..judging.scores import held_out, score_name
-from ..kit import (
-    curve_chart,
-    judged_rows,
-    num,
-    shorten,
-    span,
-    steady_span,
-)
+from ..kit import curve_chart, judged_rows, num, shorten, span, steady_span
 from .cloud import component_name
 from .record import ANGLES, Run
 
@@ -83,12 +76,19 @@ def _matrix(title: str, values: Array, rows: Sequence[str], columns: Sequence[st
     layers: list[Layer] = [Rects(x - 0.5, y - 0.5, x + 0.5, y + 0.5, color=colors, hover=hover)]
     if len(cells) <= 200:
         small = len(cells) <= 16
-        texts = [num(value) if small else num(round(value, 2) + 0.0, 2) for value in cells]
+        texts = [num(value) if small else _brief(value) for value in cells]
         layers.append(Labels(x, y, texts, halo=False, room=0.95, size=14 if small else 11))
     ticks = [(float(j), shorten(name, 12)) for j, name in enumerate(columns)]
     x_axis = Axis("", (-0.5, len(columns) - 0.5), ticks=ticks, hidden=len(columns) > 8)
     legend = [Key(say("negative … positive"), DIVERGING, "ramp")]
     return Plot(title, x_axis, _names_axis(rows), layers, legend=legend, note=note)
+
+
+def _brief(value: float) -> str:
+    """Five characters or so, as a longer text is hidden in a small cell."""
+    if abs(value) >= 1e4:
+        return f"{value:.0e}".replace("+0", "").replace("+", "").replace("-", "−")
+    return num(round(value, 2 if abs(value) < 10 else 0) + 0.0, 2)
 
 
 def _names_axis(names: Sequence[str]) -> Axis:

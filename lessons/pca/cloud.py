@@ -28,12 +28,7 @@ from player import (
     Sheet,
 )
 
-from ..kit import (
-    Plane,
-    rounded,
-    shorten,
-    span,
-)
+from ..kit import Plane, rounded, shorten, span
 from .record import Run
 
 MOST_TETHERS = {2: 300, 3: 70}  # By the number of drawn dimensions.

@@ -6,19 +6,10 @@ import numpy as np
 
 from datasets import Dataset
 from locales import say
-from player import (
-    Film,
-    Panel,
-    PerStep,
-    Scores,
-)
+from player import Film, Panel, PerStep, Scores
 
 from ..judging.scores import held_out, score_name
-from ..kit import (
-    Settings,
-    confusion_table,
-    residual_plot,
-)
+from ..kit import Settings, confusion_table, residual_plot
 from ..learners import LEARNERS
 from . import charts, words
 from .cloud import Cloud

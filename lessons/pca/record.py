@@ -16,12 +16,7 @@ from locales import say
 from ..judging.choosing import chosen_learner
 from ..judging.running import counts_up_to, failures_explained
 from ..judging.scores import scores_of
-from ..kit import (
-    Problem,
-    Settings,
-    Tick,
-    configure,
-)
+from ..kit import Problem, Settings, Tick, configure
 
 ANGLES = np.linspace(0, 90, 10)
 COVARIANCES_SHOWN = 64

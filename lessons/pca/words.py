@@ -4,19 +4,10 @@ import numpy as np
 
 from datasets import Dataset
 from locales import say
-from player import (
-    Ask,
-    Caption,
-    Formula,
-)
+from player import Ask, Caption, Formula
 
-from ..judging.scores import score_name
-from ..kit import (
-    num,
-    percent,
-    shorten,
-    vector,
-)
+from ..judging.scores import score_name, score_text
+from ..kit import num, percent, shorten, vector
 from .record import ANGLES, ROUNDING, Moment, Run
 
 
@@ -158,8 +149,8 @@ def _result(data: Dataset, run: Run, _moment: Moment) -> Caption:
             "Going from {count} columns to {k} keeps {share} of the variance. The learner's test {score} is "
             "{now}, against {before} with every component.",
             score=score_name(data),
-            now=num(test[counts == run.k][0], 3),
-            before=num(test[-1], 3),
+            now=score_text(test[counts == run.k][0]),
+            before=score_text(test[-1]),
             **values,
         )
     return Caption(say("Result"), sentence, formulas, [5])

@@ -165,3 +165,9 @@ def test_the_twin_agrees_and_the_predictor_earns_the_last_score(module, query, t
     errors = predicted - data.y_test
     score = np.mean(errors == 0) if data.classes else 1 - np.mean(errors**2) / data.y_test.var()
     assert film_of(take).scores.test[0 if query.get("preset") == "top-k" else -1] == pytest.approx(score)
+
+
+def test_every_class_has_its_path_drawn():
+    film = film_of(opened(feature_selection, method="l1", path_class=1))
+    titles = [panel.title for panel in (*film.main, *film.more) if "against the rest" in panel.title]
+    assert titles == [f"Weights for “class_{code}” against the rest" for code in (1, 0, 2)]
