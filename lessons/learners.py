@@ -11,12 +11,7 @@ from algorithms.newton import NewtonLogisticRegression
 from datasets import Dataset
 from locales import later
 
-from .kit import (
-    Choice,
-    Number,
-    Settings,
-    ladder,
-)
+from .kit import Choice, Number, Settings, ladder
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,18 +13,7 @@ from locales import later
 from ..judging.choosing import LEARNER, offered_learners
 from ..judging.folds import FOLDS, predictor
 from ..judging.twins import search_twin
-from ..kit import (
-    SCALING,
-    Choice,
-    DataUse,
-    Lesson,
-    Number,
-    Preset,
-    Setting,
-    Settings,
-    Switch,
-    Twin,
-)
+from ..kit import SCALING, Choice, DataUse, Lesson, Number, Preset, Setting, Settings, Switch, Twin
 from ..learners import LEARNERS
 from .pictures import film
 from .record import Run, record
@@ -42,9 +31,7 @@ def has_folds(settings: Settings) -> bool:
 def more_settings(data: Dataset, settings: Settings) -> list[Setting]:
     choice = offered_learners(data, settings, "knn")
     tunable = LEARNERS[choice.default].tunable_for(data)[settings["method"] == "three_way" :]
-    stratified = Switch(
-        "stratified", later("Stratified"), later("Each fold gets its share of every class."), True, when=has_folds
-    )
+    stratified = Switch("stratified", later("Stratified"), later("Each part gets its share of every class."), True)
     repeats = Number(
         "n_repeats",
         later("Repeats"),
@@ -138,7 +125,7 @@ LESSON = Lesson(
             later("One holdout's luck"),
             later("Can you trust one holdout of 30 rows?"),
             later("Same rows, same learner: ten draws score from 0.625 to 1."),
-            {"method": "holdout", "n_repeats": 10, "n_samples": 30},
+            {"method": "holdout", "n_repeats": 10, "n_samples": 30, "stratified": False},
         ),
         Preset(
             "sorted",
@@ -159,7 +146,7 @@ LESSON = Lesson(
             later("Three parts"),
             later("Why keep a third part?"),
             later("The validation rows pick the winner, and so flatter it. The test rows give a lower, honest score."),
-            {"method": "three_way", "noise": 0.6},
+            {"method": "three_way", "noise": 0.6, "stratified": False},
         ),
         Preset(
             "repeat",

@@ -15,12 +15,7 @@ from locales import say
 from ..judging.folds import check_folds, preparer
 from ..judging.models import picture, small_plane
 from ..judging.running import Progress, failures_explained
-from ..kit import (
-    Number,
-    Problem,
-    Settings,
-    Tick,
-)
+from ..kit import Number, Problem, Settings, Tick
 from ..learners import LEARNERS, task_of
 
 TEST_SIZE = 0.2
@@ -110,8 +105,7 @@ def set_test_rows_aside(data: Dataset, settings: Settings) -> tuple[Array, Array
     """In the file's order. Three parts need test rows, so if the data has none, some are drawn."""
     pool, test = np.sort(data.train), np.sort(data.test)
     if settings["method"] == "three_way" and not len(test):
-        check_share(data, len(pool), TEST_SIZE)
-        parts = next(splitters.ShuffleSplit(1, test_size=TEST_SIZE, random_state=settings["seed"]).split(pool))
+        parts = next(holdout(data, pool, settings, TEST_SIZE).split(pool, np.asarray(data.y)[pool]))
         pool, test = (np.sort(pool[part]) for part in parts)
     return pool, test
 
@@ -119,9 +113,8 @@ def set_test_rows_aside(data: Dataset, settings: Settings) -> tuple[Array, Array
 def splitter_for(data: Dataset, pool: Array, settings: Settings) -> splitters.Splitter:
     method, folds, seed = settings["method"], settings["n_splits"], settings["seed"]
     if method in ("holdout", "three_way"):
-        check_share(data, len(pool), settings["validation_size"])
         draws = settings["n_repeats"] if method == "holdout" else 1
-        return splitters.ShuffleSplit(draws, test_size=settings["validation_size"], random_state=seed)
+        return holdout(data, pool, settings, settings["validation_size"], draws)
     stratified = settings.get("stratified", False)
     check_folds(data, pool, folds, stratified)
     if method == "repeated":
@@ -131,9 +124,12 @@ def splitter_for(data: Dataset, pool: Array, settings: Settings) -> splitters.Sp
     return once(folds, shuffle=settings["shuffle"], random_state=seed if settings["shuffle"] else None)
 
 
-def check_share(data: Dataset, rows: int, share: float) -> None:
+def holdout(data: Dataset, pool: Array, settings: Settings, share: float, draws: int = 1) -> splitters.Splitter:
+    rows = len(pool)
     if not (1 if data.classes else 2) <= np.ceil(rows * share) < rows:
         raise Problem(say("{rows} rows are too few to hold out that share. Change it, or use more rows.", rows=rows))
+    kind = splitters.StratifiedShuffleSplit if settings.get("stratified") else splitters.ShuffleSplit
+    return kind(draws, test_size=share, random_state=settings["seed"])
 
 
 def scaling_of(data: Dataset, pipeline: Pipeline) -> tuple[float, float]:

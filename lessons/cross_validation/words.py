@@ -5,19 +5,11 @@ import numpy as np
 from algorithms.base import Array
 from datasets import Dataset
 from locales import say
-from player import (
-    Caption,
-    Formula,
-)
+from player import Caption, Formula
 
 from ..judging.folds import rare_class
 from ..judging.scores import described, lower_or_higher, mean_and_spread, mean_formula, score_formula, score_text
-from ..kit import (
-    Settings,
-    factor,
-    num,
-    shorten,
-)
+from ..kit import Settings, factor, num, shorten
 from ..learners import LEARNERS
 from .record import Round, Run
 

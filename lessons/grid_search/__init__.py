@@ -10,19 +10,7 @@ from locales import later
 from ..judging.choosing import LEARNER, offered_learners
 from ..judging.folds import FOLDS, predictor
 from ..judging.twins import search_twin
-from ..kit import (
-    SCALING,
-    Choice,
-    DataUse,
-    Lesson,
-    Number,
-    Preset,
-    Setting,
-    Settings,
-    Several,
-    Twin,
-    num,
-)
+from ..kit import SCALING, Choice, DataUse, Lesson, Number, Preset, Setting, Settings, Several, Twin, num
 from ..learners import LEARNERS
 from .pictures import film
 from .record import Run, record, searched_name, values_name
@@ -38,12 +26,18 @@ USUAL = {
 
 
 def more_settings(data: Dataset, settings: Settings) -> list[Setting]:
-    quick = len(data.train) * len(data.classes) <= 1500  # Beyond that, fifty SVMs take seconds.
-    choice = offered_learners(data, settings, "svm" if quick else "decision-tree")
+    choice = offered_learners(data, settings, opening_learner(data))
     tunable, name = LEARNERS[choice.default].tunable_for(data), searched_name(choice.default)
     labels = {setting.name: setting.label for setting in tunable}
     searched = Several(name, later("Settings to search"), later("One or two."), tuple(labels)[:2], labels, most=2)
     return [choice, searched, *(part for setting in tunable for part in listed_or_fixed(setting, name))]
+
+
+def opening_learner(data: Dataset) -> str:
+    """A tree where fifty SVMs would take seconds, or where high degrees would make too many terms."""
+    if data.classes:
+        return "svm" if len(data.train) * len(data.classes) <= 1500 else "decision-tree"
+    return "linear-regression" if data.X.shape[1] <= 2 else "decision-tree"
 
 
 def listed_or_fixed(setting: Number, searched: str) -> tuple[Setting, Setting]:
@@ -77,7 +71,8 @@ LESSON = Lesson(
     id="grid-search",
     title=later("Grid search"),
     question=later("Which settings should the learner get?"),
-    data=DataUse(Needs("either"), "moons", defaults={"n_samples": 100, "noise": 0.3}),
+    # The two plotted features are guessed from every training row, which would flatter the held-out folds.
+    data=DataUse(Needs("either"), "moons", defaults={"n_samples": 100, "noise": 0.3, "all_features": True}),
     settings=[
         LEARNER,
         replace(FOLDS, default=3, help=later("Each cell costs this many fits; 500 in all at most.")),

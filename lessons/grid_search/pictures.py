@@ -6,31 +6,12 @@ import numpy as np
 
 from datasets import Dataset
 from locales import later, say
-from player import (
-    ACCENT,
-    DEPTH,
-    FAINT,
-    GOOD,
-    MUTED,
-    Axis,
-    Field,
-    Film,
-    Key,
-    Labels,
-    PerStep,
-    Plot,
-    Rects,
-    Scores,
-    ramp,
-)
+from player import ACCENT, DEPTH, FAINT, GOOD, MUTED, Axis, Field, Film, Key, Labels, PerStep, Plot, Rects, Scores, ramp
 
 from ..judging.charts import LOWEST, score_curves, score_range, validation_chart, values_axis, verdict_panel
 from ..judging.models import picture_layer, small_plane, tested_rows
 from ..judging.scores import described, score_name, score_text
-from ..kit import (
-    Settings,
-    span,
-)
+from ..kit import Settings, span
 from ..learners import LEARNERS, Learner
 from .record import Run
 from .words import captions, pseudocode

@@ -14,12 +14,7 @@ from locales import say
 from ..judging.folds import preparer, usual_folds
 from ..judging.running import Progress, failures_explained
 from ..judging.tuning import Tuning, tune
-from ..kit import (
-    Number,
-    Problem,
-    Settings,
-    Tick,
-)
+from ..kit import Number, Problem, Settings, Tick
 from ..learners import LEARNERS, task_of
 
 MAX_FITS = 500
@@ -76,7 +71,8 @@ def record(data: Dataset, settings: Settings, tick: Tick) -> Run:
         )
     progress = Progress(tick, cells + 1 + MOST_CURVES)
     with failures_explained():
-        tuning = tune(data, learner, learner.make(task_of(data), settings), grid, folds, settings["scaling"], progress)
+        algorithm = learner.make(task_of(data), settings)
+        tuning = tune(data, learner, algorithm, grid, folds, settings["scaling"], progress, draw_candidates=True)
         run = Run(axes, tuning, [])
         curves = [curve_of(data, settings, tuning, role, cell, progress) for cell, role in telling_cells(run).items()]
     return replace(run, curves=curves)

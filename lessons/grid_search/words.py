@@ -4,11 +4,7 @@ import numpy as np
 
 from datasets import Dataset
 from locales import say
-from player import (
-    Ask,
-    Caption,
-    Formula,
-)
+from player import Ask, Caption, Formula
 
 from ..judging.folds import rare_class
 from ..judging.running import why_unfit

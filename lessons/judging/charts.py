@@ -8,7 +8,7 @@ import numpy as np
 from algorithms.base import Array
 from datasets import Dataset
 from locales import say
-from player import TEST, TRAIN, Axis, Field, Layer, Panel, Plot, Points, Segments
+from player import TEST, TRAIN, Axis, Field, Layer, Line, Panel, Plot, Points, Segments
 
 from ..kit import Number, confusion_table, num, residual_plot, span, steady_span
 from .scores import score_name
@@ -51,6 +51,7 @@ def score_curves(
     for label, scores, color in (say("training"), train.mean(axis=1), TRAIN), (say("held out"), mean, TEST):
         y, hover = on_scale(scores), [Field(f"{name}: {label}", scores)]
         layers += [
+            Line(xs, y, color=color, width=1, opacity=0.2),  # What is still to come.
             Segments(xs[:-1], y[:-1], xs[1:], y[1:], color=color, width=2, dash=color == TEST, since=since[1:]),
             Points(xs, y, name=label, color=color, size=7, hover=hover, since=since),
         ]

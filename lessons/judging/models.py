@@ -7,21 +7,13 @@ from typing import Any
 import numpy as np
 
 from algorithms.base import Array
+from algorithms.svm import SVCModel
 from algorithms.validation import Pipeline
 from datasets import Dataset
 from locales import say
-from player import (
-    BAD,
-    Field,
-    Layer,
-    PerStep,
-    Plot,
-    Regions,
-)
+from player import BAD, Field, Layer, PerStep, Regions
 
-from ..kit import (
-    Plane,
-)
+from ..kit import Plane
 from ..learners import Learner
 
 
@@ -36,8 +28,19 @@ def picture(plane: Plane, pipeline: Pipeline, learner: Learner) -> Array:
     model, cells = pipeline.model, preparation.from_encoded(plane.cells)
     if not plane.data.classes:
         return model.predict(cells)
-    drawn: Any = plane.regions([model.class_scores(cells)], logits=learner.logits, classes=model.classes_)
+    drawn: Any = plane.regions([_smooth_scores(model, cells)], logits=learner.logits, classes=model.classes_)
     return np.array([drawn.winner[0], drawn.lead[0]])
+
+
+def _smooth_scores(model: Any, cells: Array) -> Array:
+    """Votes jump at a border, which draws it jagged. So a voting SVM's winner leads by its closest duel instead."""
+    scores = model.class_scores(cells)
+    if not isinstance(model, SVCModel) or len(model.classes_) <= 2:
+        return scores
+    winner = scores.argmax(axis=1)
+    fought = (np.array(model.pairs) == winner[:, None, None]).any(axis=2)
+    closest = np.abs(model.pair_scores(cells)).min(axis=1, where=fought, initial=np.inf)
+    return np.eye(len(model.classes_))[winner] * (2 * closest[:, None] + 1e-9)
 
 
 def picture_layer(plane: Plane, pictures: Sequence[Array], at: Sequence[int], **style: Any) -> Layer:
@@ -58,11 +61,3 @@ def tested_rows(data: Dataset, plane: Plane, guessed: Array, last: int) -> list[
         judged = held | plane.is_slice
         layers.append(plane.rings(judged & (predicted != plane.target), say("mistake"), BAD, since=last))
     return layers
-
-
-def drawing_board(data: Dataset) -> Sequence[Plot]:
-    """Somewhere to go on drawing, for a lesson whose own plots are not on the features."""
-    if not data.limits:
-        return []
-    plane = Plane(data)
-    return [plane.plot(say("Drawn points"), [plane.points()])]

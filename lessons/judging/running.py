@@ -9,11 +9,7 @@ import numpy as np
 from algorithms.base import Array
 from locales import later, say
 
-from ..kit import (
-    Problem,
-    Tick,
-    frames,
-)
+from ..kit import Problem, Tick, frames
 
 TOO_LARGE = later("The numbers grew too large to work with. Scale the features, or the target.")
 CAUSES = [

@@ -21,7 +21,7 @@ from .scores import lower_or_higher, score_formula, score_of, score_text
 
 @dataclass(frozen=True)
 class Tuning:
-    """`pictures` has each candidate's model in the first fold (None if it failed), and last the refitted one."""
+    """`pictures` has each candidate's model in the first fold, or None, and last the refitted one."""
 
     algorithm: Any
     grid: dict[str, Sequence[float]]
@@ -56,12 +56,13 @@ def tune(
     folds: KFold,
     scaling: str,
     progress: Progress,
+    draw_candidates: bool,
 ) -> Tuning:
-    """Only the training rows reach the search."""
+    """Only the training rows reach the search. The refitted model is always drawn."""
     plane, pictures = small_plane(data), []
     searcher = GridSearchCV(algorithm, grid, cv=folds, prepare=preparer(data, scaling), callback=progress)
     for step in searcher.steps(data.raw[data.train], data.y_train):
-        model = step.folds[0].model if step.folds else step.model.refitted
+        model = step.folds[0].model if step.folds and draw_candidates else step.model.refitted
         pictures.append(picture(plane, model, learner) if model else None)
         progress.advance()
     search = step.model

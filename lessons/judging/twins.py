@@ -10,9 +10,7 @@ from algorithms.splitters import Splitter
 from datasets import Dataset
 from locales import say
 
-from ..kit import (
-    Twin,
-)
+from ..kit import Twin
 from ..learners import as_scikit_learn
 
 

@@ -8,16 +8,7 @@ from locales import later, say
 
 from ..judging.folds import FOLDS, predictor
 from ..judging.twins import search_twin
-from ..kit import (
-    SCALING,
-    DataUse,
-    Lesson,
-    Preset,
-    Setting,
-    Settings,
-    Several,
-    Twin,
-)
+from ..kit import SCALING, DataUse, Lesson, Preset, Setting, Settings, Several, Twin
 from ..learners import LEARNERS, fitting, task_of
 from .pictures import film
 from .record import Run, record

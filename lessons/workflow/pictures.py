@@ -30,12 +30,7 @@ from player import (
 from ..judging.charts import off_scale_note, on_scale, score_range, validation_chart, verdict_panel
 from ..judging.models import picture_layer, small_plane, tested_rows
 from ..judging.scores import score_name, score_text
-from ..kit import (
-    Settings,
-    bar_chart,
-    shorten,
-    span,
-)
+from ..kit import Settings, bar_chart, shorten, span
 from .record import BASELINE, COMPARE, DATA, EXPLORE, GOAL, PREPARE, TEST_STAGE, TUNE, Run
 from .tables import first_rows, fold_table, preparation_table, stage_table
 from .words import captions, name_of, pseudocode

@@ -16,12 +16,7 @@ from locales import say
 from ..judging.folds import preparer, usual_folds
 from ..judging.running import Progress, failures_explained, why_unfit
 from ..judging.tuning import Tuning, tune
-from ..kit import (
-    Number,
-    Problem,
-    Settings,
-    Tick,
-)
+from ..kit import Number, Problem, Settings, Tick
 from ..learners import fitting, task_of
 
 GOAL, DATA, EXPLORE, PREPARE, BASELINE, COMPARE, TUNE, TEST_STAGE = range(8)
@@ -72,9 +67,8 @@ def record(data: Dataset, settings: Settings, tick: Tick) -> Run:
         winner = best_of(entrants)
         learner = learners[winner.id]
         tuned = learner.tunable[0]
-        tuning = tune(
-            data, learner, winner.algorithm, {tuned.name: tuned.stops}, splitter, settings["scaling"], progress
-        )
+        grid, scaling = {tuned.name: tuned.stops}, settings["scaling"]
+        tuning = tune(data, learner, winner.algorithm, grid, splitter, scaling, progress, draw_candidates=False)
         shares = explained_shares(data.X_train, data.y_train, classes=bool(data.classes))
         guess = dummy.fit(data.X_train, data.y_train).predict(data.X[:1])[0]
     return Run(shares, baseline, guess, entrants, winner, tuned, tuning)

@@ -7,16 +7,10 @@ import numpy as np
 from datasets import Dataset
 from datasets.preparing import Source
 from locales import say
-from player import (
-    PerStep,
-    Table,
-)
+from player import PerStep, Table
 
 from ..judging.scores import score_text
-from ..kit import (
-    num,
-    shorten,
-)
+from ..kit import num, shorten
 from .record import Run
 from .words import findings, name_of, stage_names
 

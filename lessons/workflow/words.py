@@ -6,21 +6,13 @@ import numpy as np
 
 from datasets import Dataset
 from locales import say
-from player import (
-    Ask,
-    Caption,
-    Formula,
-)
+from player import Ask, Caption, Formula
 
 from ..judging.folds import rare_class
 from ..judging.running import why_unfit
 from ..judging.scores import described, mean_and_spread, mean_formula, score_name, score_of, score_text
 from ..judging.tuning import final_test
-from ..kit import (
-    Settings,
-    percent,
-    shorten,
-)
+from ..kit import Settings, percent, shorten
 from ..learners import LEARNERS
 from .record import Entrant, Run
 

@@ -11,9 +11,14 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
+from algorithms import SVC, GaussianNB, KNeighborsClassifier, LinearRegression
+from algorithms.l1_path import L1Path
 from datasets import Table
 from lessons import cross_validation, grid_search, workflow
 from lessons.catalogue import LESSONS
+from lessons.judging.models import small_plane
+from lessons.judging.running import failures_explained
+from lessons.kit import Problem
 from lessons.studio.filming import film_of, predictor_of, run_of
 from lessons.studio.take import DATA_NAMES, Upload, resolve
 
@@ -51,6 +56,8 @@ def messy(rows=90):
             {"dataset": "diabetes", "all_features": True, "select": "inside", "k": 3, "learner": "linear-regression"},
         ),
         (FOLDS, {"dataset": "wine", "method": "repeated", "stratified": False, "learner": "svm", "scaling": "minmax"}),
+        (FOLDS, {"dataset": "wine", "method": "holdout", "n_repeats": 10}),
+        (FOLDS, {"dataset": "iris", "method": "three_way"}),
         (SEARCH, {}),
         (SEARCH, {"preset": "penalty"}),
         (SEARCH, {"learner": "knn", "n_samples": 30}),
@@ -196,6 +203,37 @@ def test_the_workflow_presets_show_what_they_promise():
 
 def test_a_wide_table_of_noise_does_not_look_predictive_by_default():
     assert run_of(opened(FOLDS, dataset="noise", learner="naive-bayes")).scores.mean() < 0.6
+    wide = cross_validation.pure_noise().astype({"class": "category"})
+    assert run_of(opened(SEARCH, wide, target="class", learner="naive-bayes")).tuning.search.best_score_ < 0.65
+
+
+def test_a_holdout_gives_each_part_its_share_of_every_class():
+    take = opened(FOLDS, dataset="iris", method="three_way")
+    run = run_of(take)
+    parts = run.rounds[0].train, run.rounds[0].held, run.test
+    assert [np.bincount(take.data.y[part]).tolist() for part in parts] == [[30] * 3, [10] * 3, [10] * 3]
+
+
+def test_a_voting_svm_is_drawn_as_it_predicts():
+    take = opened(SEARCH, dataset="iris")
+    drawn = run_of(take).tuning.pictures[-1][0]
+    np.testing.assert_array_equal(drawn, predictor_of(take)(small_plane(take.data).cells))
+
+
+@pytest.mark.parametrize(
+    ("fit", "words"),
+    [
+        (lambda: L1Path().fit([[0], [1]], [0, 0]), "holds a single class"),
+        (lambda: KNeighborsClassifier(5).fit([[0], [1]], [0, 1]), "more neighbours than"),
+        (lambda: LinearRegression(degree=12).fit(np.eye(9), range(9)), "too many terms"),
+        (lambda: GaussianNB(var_smoothing=0).fit([[0], [0], [1], [1]], [0, 0, 1, 1]), "Add some variance"),
+        (lambda: np.square(np.array([1e300])), "grew too large"),
+        (lambda: SVC(kernel="none").fit([[0], [1]], [0, 1]), "Try another learner"),
+    ],
+)
+def test_a_refusal_is_said_in_the_lessons_own_words(fit, words):
+    with pytest.raises(Problem, match=words), failures_explained():
+        fit()
 
 
 @pytest.mark.parametrize(("frame", "query"), [(None, {}), (None, {"preset": "number"}), (messy(), {})])
