@@ -34,7 +34,7 @@ def in_the_data() -> dict[str, str]:
     for frame in (builtin.load().frame for builtin in builtins()):
         names |= {
             *frame.columns,
-            *(level for name in frame.select_dtypes("category") for level in frame[name].unique()),
+            *(level for name in frame.select_dtypes("category") for level in frame[name].cat.categories),
         }
     words = sorted(name for name in map(str, names) if sum(map(str.isalpha, name)) > 1)
     return dict.fromkeys(words, "datasets/builtin.py")
