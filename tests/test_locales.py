@@ -67,7 +67,7 @@ def numbers_in(part):
         # A tree's box gives its second line to the counts only if the question fits on the first.
         return numbers_in(vars(part) | {"text": [text for text in part.text if "\n" not in text]})
     if isinstance(part, str):
-        return sorted(re.findall(r"\d+(?:\.\d+)?", part))
+        return sorted(re.findall(r"(?<![A-Za-z\d.])\d+(?:\.\d+)?", part))  # not the digits of a name such as od280
     if is_dataclass(part):
         return numbers_in(vars(part))
     if isinstance(part, dict):
