@@ -12,7 +12,7 @@ from datasets import Dataset, Needs
 from locales import later, say
 from player import GOOD, Choose, Field, Film, Labels, PerStep, Plot, Points
 
-from ..kit import DataUse, Lesson, Plane, Problem, Settings, Twin, confusion_table, score_chart
+from ..kit import DataUse, Lesson, Plane, Problem, Settings, Twin, confusion_table, score_chart, span
 from ..separating import accuracy
 from .run import Run, record, two_by_two
 from .settings import PRESETS, SETTINGS, TABLES, class_choice
@@ -27,7 +27,9 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
     if len(data.classes) > 2:
         data = replace(data, classes=(say("the others"), data.classes[int(settings["positive"])]))
     data = two_by_two(data, settings)
-    plane = Plane(data, units=run.scaler.scale, size=80)
+    # Limits keep the flat plot from being widened, as it stands in the narrow place.
+    limits = data.limits or (span(data.X[:, 0], pad=0.1), span(data.X[:, -1], pad=0.1))
+    plane = Plane(replace(data, limits=limits), units=run.scaler.scale, size=80)
     f = run.decisions(run.scaler.transform(data.X))
     right, drafts = (f > 0) == data.y, np.array([shot.draft for shot in run.shots]) % len(f)
     scores = replace(accuracy(data, right[drafts]), name=say("accuracy"))
@@ -55,16 +57,16 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
         ],
         scores=scores,
         pace=1.2 if run.lift == "quadratic" else 3.2,
-        split=0.6,
+        split=0.62,
         about=about,
     )
 
 
 def chosen_pair(plane: Plane, Z: Array, picks: tuple[int, ...]) -> Array:
-    """Two positions among the drawn rows: those picked, made up with a row of class 1 and one not far from it."""
+    """Two positions among the drawn rows: those picked, made up with two whose numbers are not all near 0."""
     numbers = plane.data.rows[plane.rows]
     picked = [int(at) for pick in picks[-2:] for at in np.flatnonzero(numbers == pick)]
-    first = int(np.argmax(plane.target))
+    first = int(np.square(Z).sum(axis=1).argsort()[len(Z) * 3 // 5])
     nearest = np.square(Z - Z[first]).sum(axis=1).argsort()
     spare = [first, int(nearest[len(Z) // 8 + 1])]
     return np.array([*picked, *(at for at in spare if at not in picked), *spare][:2])

@@ -72,9 +72,10 @@ class Space:
         extent = np.concatenate([self.rows, self.skin], axis=1)
         self.box = np.array([span(extent[..., axis], pad=0.02) for axis in range(3)])
         self.heights = np.tile(self.box[2], (len(extent), 1))
-        if run.is_landscape:  # Half-built, it may tower over its last self. And the curve needs room to fall.
+        if run.is_landscape:  # Half-built, it may tower over its last self.
             self.heights = np.array([span(extent[pose:, :, 2], -run.biases) for pose in range(len(extent))])
-            self.heights[:, 0] -= 0.45 * np.ptp(self.heights[-1])
+        if run.lift != "cone":  # The curve needs room to fall, clear of the rows.
+            self.heights[:, 0] -= (0.15 if plane.flat else 0.4) * np.ptp(self.heights[-1])
         self.floor = self.heights[-1, 0] + 0.019 * np.ptp(self.heights[-1])
         # The cone moves rows sideways too, so its axes are not the features'.
         self.units = Scaler(np.zeros(3), np.ones(3))
@@ -91,11 +92,13 @@ class Space:
         skin = self.skin.reshape(-1, *self.mesh.shape[:2], 3)
         if self.plane.flat:
             return [Line(*self.at(skin[:, 0], self.pose), color=MUTED, width=1.2)]
+        x, y, z = self.at(self.skin, self.pose)
         if self.run.is_landscape:
-            x, y, z = self.at(self.skin, self.pose)
             return [Sheet(x, y, z, self.mesh.shape[1], color=DIVERGING, opacity=0.75, since=self.starts["add"])]
-        wires = np.concatenate([broken(skin[:, 4::4]), broken(skin[:, ::2, :-1:3].swapaxes(1, 2))], axis=1)
-        return [Line(*self.at(wires, self.pose), color=MUTED, width=0.6, opacity=0.6)]
+        return [
+            Sheet(x, y, z, self.mesh.shape[1], color=MUTED, opacity=0.13),
+            Line(*self.at(skin[:, -1], self.pose), color=MUTED, width=1),
+        ]
 
     def blade(self) -> Layer:
         """The plane w·φ + b = 0. Over a landscape, whose height is w·φ, it is level."""
@@ -123,7 +126,7 @@ class Space:
         high, low = poses(run, pieces.reshape(-1, features))[-1].reshape(-1, 2, 3), on_floor(pieces, self.floor)
         shares, at = np.unique([shot.fallen for shot in run.shots], return_inverse=True)
         falling = high + shares[:, None, None, None] * (low - high)
-        every = slice(None, None, 1 + len(pieces) // 40)
+        every = slice(None, None, 1 + len(pieces) // 24)
         threads = np.stack(np.broadcast_arrays(high[every, 0], falling[:, every, 0]), axis=2)
         met, fall = self.starts["cut"], self.starts["fall"]
         layers: list[Layer] = [Line(*self.at(broken(threads), at), color=ACCENT, width=0.8, since=fall)]
@@ -145,7 +148,7 @@ class Space:
             Field(str(self.data.target), labels, self.data.classes),
             Field(say("height"), PerStep(self.rows[:, some, 2], self.pose, decimals=3)),
         ]
-        shadows = self.starts["cut"] if run.is_landscape or run.lift == "saddle" else 1
+        shadows = 1 if run.lift == "cone" else self.starts["cut"]
         look: dict[str, Any] = {"color": labels, "shape": labels, "hollow": plane.held_out[some]}
         chosen = self.rows[-1, pair]
         return [
@@ -165,5 +168,9 @@ class Space:
         if self.run.lift == "cone":
             across, along = Axis("x₁ → x₁²", x), Axis("x₂ → √2 x₁x₂", y)
         note = say("Only some of the rows are drawn.") if len(self.Z) > MOST_POINTS else ""
-        view: dict[str, Any] = {"eye": (0.95, -1.8, 0.72), "aspect": (1.25, 1.25, 0.95)}
+        # A low eye shows the plane passing between the classes. A landscape reads better from above.
+        view: dict[str, Any] = {
+            "eye": (0.6, -2.25, 0.7 if self.run.is_landscape else 0.33),
+            "aspect": (1.35, 1.35, 1.12),
+        }
         return Scene(say("Lifted: drag to turn it"), across, along, up, layers, legend=legend, note=note, **view)

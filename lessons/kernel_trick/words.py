@@ -132,7 +132,7 @@ class Narrator:
             sentence = say(
                 "The coordinate {name} joins the height, with the weight {weight}.", name=name, weight=weight
             )
-            return Caption(say("Coordinate {number} of {count}", **place), sentence, [self.phi], [3])
+            return Caption(say("Coordinate {number} of {count}", **place), sentence, [self.phi], [2])
         row = self.data.rows[self.data.train[run.model.support_[term]]]
         names = {"row": row, "name": self.data.classes[int(run.terms[term] > 0)]}
         if run.terms[term] > 0:
@@ -140,7 +140,7 @@ class Narrator:
         else:
             sentence = say("Row {row} is a support vector of “{name}”, so it digs a hollow around itself.", **names)
         bump = Formula(r"\alpha_{@row@} \, y_{@row@} = @weight@", row=row, weight=weight)
-        return Caption(say("Bump {number} of {count}", **place), sentence, [self.phi, bump], [3])
+        return Caption(say("Bump {number} of {count}", **place), sentence, [self.phi, bump], [2])
 
     def verdict(self) -> str:
         if self.run.steps[-1].stopped != "converged":

@@ -176,14 +176,25 @@ def test_the_cut_lies_on_the_plane_and_falls_on_the_boundary():
 
     theirs = SVC(kernel="linear", C=10).fit(lifted(take.data.X_train), take.data.y_train)
     *_, cut, fallen = map(positions, layers(scene, Line))
-    for spots in cut, positions(layers(scene, Sheet)[0]):
+    for spots in cut, positions(layers(scene, Sheet)[-1]):
         on_plane = np.column_stack([run.scaler.transform(spots[:, :2]), spots[:, 2]])
         np.testing.assert_allclose(theirs.decision_function(on_plane), 0, atol=0.03)
     np.testing.assert_allclose(theirs.decision_function(lifted(fallen[:, :2])), 0, atol=0.03)
-    np.testing.assert_allclose(fallen[:, 2], 0, atol=0.01)
+    assert np.ptp(fallen[:, 2]) < 1e-6
+    assert scene.z.range[last][0] < fallen[0, 2] < 0  # On the floor, beneath the bowl.
 
 
 def test_zero_crossings_trace_a_whole_circle():
     mesh = np.stack(np.meshgrid(*[np.linspace(-2, 2, 60)] * 2), axis=-1)
     pieces = zero_crossings(mesh, np.square(mesh).sum(axis=2) - 1)
     assert np.linalg.norm(np.diff(pieces, axis=1), axis=2).sum() == pytest.approx(2 * np.pi, rel=1e-2)
+
+
+@pytest.mark.parametrize("scaling", ["standard", "none"])
+def test_gamma_from_the_data_is_scikit_learns_and_stands_in_order(scaling):
+    take, run, _ = opened(svm, dataset="wine", kernel="rbf", scaling=scaling)
+    setting, value = take.declared["gamma"], take.settings["gamma"]
+    assert value == pytest.approx(SVC().fit(run.scaler.transform(take.data.X_train), take.data.y_train)._gamma)
+    assert 0 < setting.stops[0] <= value
+    assert list(setting.stops) == sorted({*setting.stops, value})
+    assert setting.texts(value) == ["scale"]
