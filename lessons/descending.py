@@ -120,13 +120,17 @@ def weight_chart(thetas: Array, names: Sequence[str], **panel: Any) -> Plot:
 
 
 def caption(
-    before: DescentStep[Any], step: DescentStep[Any], formulas: Sequence[Formula], lines: Sequence[int]
+    before: DescentStep[Any],
+    step: DescentStep[Any],
+    formulas: Sequence[Formula],
+    lines: Sequence[int],
+    plain: bool = True,
 ) -> Caption:
     title = say("Update {number}", number=step.n_iter)
-    return Caption(title, what_happened(before, step), formulas, lines, will_it_fall(before, step))
+    return Caption(title, what_happened(before, step, plain), formulas, lines, will_it_fall(before, step))
 
 
-def what_happened(before: DescentStep[Any], step: DescentStep[Any]) -> str:
+def what_happened(before: DescentStep[Any], step: DescentStep[Any], plain: bool) -> str:
     """Why the objective changed as it did, or why the run ends here."""
     digits = min(max(int(2 - log10(abs(before.objective - step.objective) or 1)), 4), 9)  # Enough to tell them apart.
     change = {
@@ -145,6 +149,10 @@ def what_happened(before: DescentStep[Any], step: DescentStep[Any]) -> str:
     if step.stopped:
         return say(
             "That was the last update allowed. The objective is {after}; at the step before it was {before}.", **change
+        )
+    if not plain and step.n_iter > 1:
+        return say(
+            "This step blends the gradient with earlier ones. The objective goes from {before} to {after}.", **change
         )
     if step.objective <= before.objective + 1e-12 * abs(before.objective):
         return say("A step against the gradient takes the objective from {before} down to {after}.", **change)

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from algorithms.base import Array
-from player import DEPTH, MUTED, SEQUENTIAL, Axis, Grid, Heat, Layer, Line, PerStep, Plot, Points, Scene, Sheet
+from locales import say
+from player import DEPTH, GOOD, MUTED, SEQUENTIAL, Axis, Grid, Heat, Layer, Line, PerStep, Plot, Points, Scene, Sheet
 
 from .kit import span
 
@@ -50,13 +51,17 @@ class Landscape:
 
 
 def trail(name: str, color: int, path: Array) -> list[Layer]:
-    """The (steps, 2) positions so far, and a ball at the latest."""
-    x, y = path.T
+    """The (steps, 2) positions so far, and a ball at the latest. A click on one goes back to its step."""
+    (x, y), steps = path.T, np.arange(len(path))
     return [
         Line(x, y, color=color, count=_growing(path), name=name, width=1.5),
-        Points(x, y, color=color, size=4.5, since=np.arange(len(path)) + 1),
+        Points(x, y, color=color, size=4.5, since=steps + 1, seek=steps),
         Points(PerStep(path[:, :1]), PerStep(path[:, 1:]), color=color, size=11, outlined=True),
     ]
+
+
+def closed_form_mark(x: float, y: float) -> Points:
+    return Points([x], [y], color=GOOD, shape=7, size=15, name=say("closed form"))
 
 
 def _growing(path: Array) -> PerStep:

@@ -34,7 +34,7 @@ def name_of(racer: Racer, race: str) -> str:
 
 
 def solo_captions(surface: Surface, racer: Racer) -> list[Caption]:
-    first = racer.steps[0]
+    first, optimizer = racer.steps[0], racer.algorithm.optimizer
     start = say("The gradient points straight uphill. The arrow is its opposite, times the learning rate.")
     numbers = {"theta": vector(first.theta), "cost": num(first.cost), "gradient": vector(first.gradient)}
     here = Formula(r"J@theta@ = @cost@, \quad \nabla J = @gradient@", **numbers)
@@ -47,8 +47,8 @@ def solo_captions(surface: Surface, racer: Racer) -> list[Caption]:
             "new": step.theta,
         }
         numbers = {name: vector(values, decimals=4) for name, values in vectors.items()}
-        rules = [Formula(rule, rate=num(step.learning_rate), **numbers) for rule in RULES[racer.algorithm.optimizer]]
-        made.append(descending.caption(before, step, rules, [4] if step.stopped else [2, 3]))
+        rules = [Formula(rule, rate=num(step.learning_rate), **numbers) for rule in RULES[optimizer]]
+        made.append(descending.caption(before, step, rules, [4] if step.stopped else [2, 3], optimizer == "plain"))
     if step.stopped == "converged" and not surface.has_minimum_near(step.theta):
         sentence = say(
             "The drop is below the tolerance, so the run stops. But this is no minimum: lower ground is near."

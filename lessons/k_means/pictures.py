@@ -39,15 +39,7 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
     plane, k = Plane(data, units=run.scaler.scale), settings["n_clusters"]
     place = Place("centroids", settings["centroids"], keep=k) if settings["init"] == "click" else None
     if not run.steps:
-        x, y = np.reshape(settings["centroids"], (-1, 2)).T
-        placed = Points(
-            x, y, color=np.arange(len(x)), shape=np.arange(len(x)), size=17, outlined=True, drag="centroids"
-        )
-        sentence = say("Click the plot to place the centroids: {placed} of {k} so far.", placed=len(x), k=k)
-        return Film(
-            [Caption(say("Start"), sentence)],
-            [plane.plot(say("Clusters"), [plane.points(color=MUTED), placed], place=place)],
-        )
+        return placing(plane, settings["centroids"], k, place)
 
     inertia = np.array([step.model.inertia_ if len(step.model.cluster_centers_) == k else np.nan for step in run.steps])
     chart = curve_chart(
@@ -74,6 +66,20 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
         scores=Scores(say("inertia"), inertia),
         pace=4 if batches else 1,
         about=[say("Distances and inertia are in scaled units.")] * (settings["scaling"] != "none"),
+    )
+
+
+def placing(plane: Plane, spots: tuple[tuple[float, float], ...], k: int, place: Place | None) -> Film:
+    """The start, while it is being clicked. The table beside it keeps the plot where it will be for the run."""
+    (x, y), codes = np.reshape(spots, (-1, 2)).T, np.arange(len(spots))
+    placed = Points(x, y, color=codes, shape=codes, size=17, outlined=True, drag="centroids")
+    sentence = say("Click the plot to place the centroids: {placed} of {k} so far.", placed=len(spots), k=k)
+    names = [plane.data.features[j] for j in plane.axes]
+    rows = [[f"μ{j + 1}", *map(num, spot[: len(names)])] for j, spot in enumerate(spots)]
+    return Film(
+        [Caption(say("Start"), sentence)],
+        main=[plane.plot(say("Clusters"), [plane.points(color=MUTED), placed], place=place)],
+        side=[Table(say("Centroids"), ["", *names], rows)],
     )
 
 

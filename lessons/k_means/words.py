@@ -54,6 +54,7 @@ def assigning(data: Dataset, run: Run, before: KMeansStep, step: KMeansStep) -> 
         ask = Ask(say("Will any row change cluster?"), [say("Yes"), say("No")], int(not len(changed)))
     row = step.rows[0] if step.rows is not None else changed[0] if len(changed) else 0
     distances = step.model.transform(run.scaler.transform(data.X[data.train[[row]]]))[0]
+    distances[distances < 1e-9 * distances.max()] = 0  # The mean of equal rows can miss them by a rounding.
     nearest = Formula(
         r"@name@ \; @row@: \; \lVert x - \mu \rVert = @distances@ \;\to\; \mu_{@j@}",
         name=say("Row"),

@@ -31,7 +31,7 @@ from player import (
 
 from .. import descending
 from ..kit import Plane, Settings, curve_chart, num, residual_plot, rounded, score_chart, span
-from ..landscape import Landscape
+from ..landscape import Landscape, closed_form_mark
 from .recording import Run
 from .words import captions, closed_form, three_words
 
@@ -149,7 +149,7 @@ def plane_scene(data: Dataset, plane: Plane, run: Run) -> Scene:
     ]
     note = say("A slice: the features not shown are held at their medians.") if plane.is_slice else ""
     axes = plane.axis(0), plane.axis(1), Axis(data.target or "", z_range)
-    return Scene(say("The fit"), *axes, layers, note=note, eye=(-0.9, -1.85, 0.65), aspect=(1.2, 1.2, 0.9))
+    return Scene(say("The fit"), *axes, layers, note=note, eye=(-0.9, -2, 0.45), aspect=(1.2, 1.2, 0.95))
 
 
 def cost_landscape(data: Dataset, settings: Settings, run: Run, names: list[str]) -> Landscape:
@@ -181,9 +181,8 @@ def cost_landscape(data: Dataset, settings: Settings, run: Run, names: list[str]
     goal = run.destination[shown]
     path = run.thetas[:, shown]
     grid = square_around(goal, path)
-    marks = [Points(*goal[:, None], color=GOOD, shape=7, size=13, name=say("closed form"))]
     note = say("A slice: the other weights are held at their closed-form values.") if len(names) > 2 else ""
-    return Landscape(objective, grid, titles, [("", 1, path)], marks, note)
+    return Landscape(objective, grid, titles, [("", 1, path)], [closed_form_mark(*goal)], note)
 
 
 def square_around(goal: Array, path: Array) -> Grid:

@@ -24,8 +24,7 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
     A = activations(run.design(plane.X), run.thetas)
     predicted = model.classes_[winners(A)].astype(np.uint8)
 
-    # With several classes, the panels on one z follow the last class.
-    subject = data.classes[model.classes_[-1]]
+    subject = data.classes[run.subject]
     if binary:
         chance = Field(f"P({subject})", PerStep(sigmoid(A[:, 0].astype(np.float32)), decimals=2))
     else:
@@ -53,7 +52,7 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
         more=[
             story(data, run, names, subject),
             convexity_plot(data, run),
-            descending.weight_chart(run.thetas[:, :, -1], names),
+            descending.weight_chart(run.thetas[:, :, run.column], names),
             score_chart(updates, scores),
             confusion_table(data, run.predicted),
         ],
@@ -73,9 +72,9 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
 def sigmoid_plot(data: Dataset, plane: Plane, run: Run, A: Array, subject: str) -> Plot:
     """Under the softmax, a class's probability is the sigmoid of its lead over all the others together."""
     some = np.arange(len(plane.rows))[:: -(-len(plane.rows) // 300)]
-    z = A[:, -1, some]
+    z = A[:, run.column, some]
     if A.shape[1] > 1 and not run.model.one_vs_rest:
-        z = z - np.logaddexp.reduce(A[:, :-1, some], axis=1)
+        z = z - np.logaddexp.reduce(np.delete(A[:, :, some], run.column, axis=1), axis=1)
     reach = float(np.clip(np.ceil(np.abs(z[-1]).max()), 6, 30))
     z, along = np.clip(z, -reach, reach), np.linspace(-reach, reach, 200)
     labels, rows = plane.target[some], data.rows[plane.rows[some]]
@@ -108,7 +107,7 @@ def sigmoid_plot(data: Dataset, plane: Plane, run: Run, A: Array, subject: str) 
 def convexity_plot(data: Dataset, run: Run) -> Plot:
     """Both costs along the line through 0 and the last θ. A convex cost bends upwards along every line."""
     rows = data.train[:500]
-    z, y = run.design(data.X[rows]) @ run.thetas[-1, :, -1], data.y_train[:500] == run.model.classes_[-1]
+    z, y = run.design(data.X[rows]) @ run.thetas[-1, :, run.column], data.y_train[:500] == run.subject
     along = np.linspace(-8, 8, 81)
     Z = np.outer(along, z / (np.abs(z).mean() or 1))
     layers = [

@@ -24,10 +24,16 @@ class Run:
     accuracy: tuple[Array, Array | None]
     test_loss: Array | None
     predicted: Array  # The last model's class for every row.
+    column: int  # The one that panels on a single z follow: of several, the commonest class's.
 
     @property
     def model(self) -> LogisticModel:
         return self.steps[-1].model
+
+    @property
+    def subject(self) -> int:
+        """The class whose probability that column gives."""
+        return int(self.model.classes_[self.column])
 
     def design(self, X: Array) -> Array:
         return self.model.terms(self.scaler.transform(X))
@@ -59,7 +65,8 @@ def record(data: Dataset, settings: Settings, tick: Tick) -> Run:
         sigmoids = Y.shape[1] == 1 or model.one_vs_rest
         test_loss = np.array([logistic_regression.log_loss(design, Y, theta, sigmoids)[0] for theta in thetas])
     scores = accuracy(data.train, data.y_train), accuracy(data.test, data.y_test) if len(data.test) else None
-    return Run(algorithm, scaler, steps, befores, thetas, scores, test_loss, model.predict(X))
+    column = int(np.bincount(data.y_train)[model.classes_].argmax()) if thetas.shape[2] > 1 else -1
+    return Run(algorithm, scaler, steps, befores, thetas, scores, test_loss, model.predict(X), column)
 
 
 def activations(design: Array, thetas: Array) -> Array:

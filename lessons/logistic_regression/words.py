@@ -13,20 +13,20 @@ from .recording import Run, activations
 
 
 def captions(data: Dataset, run: Run) -> list[Caption]:
-    """The three vectorised steps, shown for the first rows and weights of the last class."""
+    """The three vectorised steps, shown for the first rows and weights of one class."""
     model, penalised = run.model, np.inf > run.algorithm.C
     A = activations(run.design(data.X[data.train[:4]]), np.array([step.theta for step in run.befores]))
     sigmoids = A.shape[1] == 1 or model.one_vs_rest
-    errors = (sigmoid(A) if sigmoids else softmax(A, axis=1))[:, -1] - (data.y_train[:4] == model.classes_[-1])
+    errors = (sigmoid(A) if sigmoids else softmax(A, axis=1))[:, run.column] - (data.y_train[:4] == run.subject)
     start = say("All weights are 0, so every class is as likely as any other, everywhere. g is the sigmoid.")
     if not sigmoids:
         start = say("All weights are 0, so every class is as likely as any other, everywhere. g is the softmax.")
     made = [Caption(say("Start"), start, [Formula(r"J = @cost@", cost=num(run.steps[0].cost))], [0])]
-    for before, step, sums, misses in zip(run.befores[1:], run.steps[1:], A[1:, -1], errors[1:], strict=True):
+    for before, step, sums, misses in zip(run.befores[1:], run.steps[1:], A[1:, run.column], errors[1:], strict=True):
         weights = {
             "rate": num(step.learning_rate),
-            "gradient": vector(step.gradient[:, -1], 2),
-            "new": vector(step.theta[:, -1], 2),
+            "gradient": vector(step.gradient[:, run.column], 2),
+            "new": vector(step.theta[:, run.column], 2),
         }
         formulas = [
             Formula(r"A = X\theta = @A@", A=vector(sums, 2)),
@@ -47,7 +47,7 @@ UPDATE_AND_SHRINK = (
 
 def story(data: Dataset, run: Run, names: list[str], subject: str) -> Note:
     sums = descending.equations(
-        descending.in_original_units(run.model.terms, run.scaler, run.thetas[:, :, -1]), names, most=10
+        descending.in_original_units(run.model.terms, run.scaler, run.thetas[:, :, run.column]), names, most=10
     )
     rows = len(data.train)
     paragraphs = [

@@ -4,31 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.base import Array
 from algorithms.likelihood import Coin, Gaussian, log
 from datasets import Dataset
 from locales import say
-from player import (
-    ACCENT,
-    DEPTH,
-    MUTED,
-    Ask,
-    Axis,
-    Caption,
-    Film,
-    Formula,
-    Grid,
-    Heat,
-    Layer,
-    Line,
-    PerStep,
-    Place,
-    Plot,
-    Points,
-    Scores,
-)
+from player import ACCENT, DEPTH, MUTED, Ask, Axis, Caption, Film, Formula, Grid, Heat, Line, Place, Plot, Scores
 
 from ..kit import curve_chart, factor, num, span
+from ..landscape import closed_form_mark, trail
 from .density import density_plot, parameters
 from .multiplying import Product, product_chart
 from .run import MEAN_REACH, STD_RANGE, Run
@@ -65,7 +47,11 @@ def coin_hill(run: Run, best: Coin) -> Plot:
     p = np.linspace(0.002, 0.998, 250)
     hill = len(run.x) * (best.p * log(p) + (1 - best.p) * log(1 - p))
     peak = best.log_density(run.x).sum()
-    layers = [Line(p, hill, color=MUTED), *trail(path, heights, (best.p, peak))]
+    layers = [
+        Line(p, hill, color=MUTED),
+        *trail("", ACCENT, np.column_stack([path, heights])),
+        closed_form_mark(best.p, peak),
+    ]
     axes = Axis("p", (-0.03, 1.03)), Axis("ℓ", span(heights, peak, peak - 1.5 * len(run.x), pad=0.08))
     return Plot(
         say("Log-likelihood"),
@@ -78,7 +64,7 @@ def coin_hill(run: Run, best: Coin) -> Plot:
 
 
 def gaussian_hill(run: Run, best: Gaussian) -> Plot:
-    means, stds = np.array([(step.model.mean, step.model.std) for _, step in run.steps]).T
+    path = np.array([(step.model.mean, step.model.std) for _, step in run.steps])
     reach = MEAN_REACH * best.std
     grid = Grid((best.mean - reach, best.mean + reach), (STD_RANGE[0] * best.std, STD_RANGE[1] * best.std))
     shift, width = ((grid.cells - [best.mean, 0]) / best.std).T
@@ -86,20 +72,12 @@ def gaussian_hill(run: Run, best: Gaussian) -> Plot:
     drop = np.log(width) + (1 + shift**2) / (2 * width**2) - 0.5
     shades = np.rint(255 * np.exp(-np.sqrt(drop.clip(0)))).astype(np.uint8)
     layers = [
-        Heat(grid, shades, color=DEPTH, levels=range(30, 240, 30), edge=MUTED, width=0.6),
-        *trail(means, stds, (best.mean, best.std)),
+        Heat(grid, shades, color=DEPTH, levels=np.arange(30.5, 240, 30).tolist(), edge=MUTED, width=0.6),
+        *trail("", ACCENT, path),
+        closed_form_mark(best.mean, best.std),
     ]
     note = say("The contours close in on the top. Click to start elsewhere.")
     return Plot(say("Log-likelihood"), Axis("μ", grid.x), Axis("σ", grid.y), layers, place=Place("start"), note=note)
-
-
-def trail(x: Array, y: Array, peak: tuple[float, float]) -> list[Layer]:
-    steps = np.arange(len(x))
-    return [
-        Points([peak[0]], [peak[1]], name=say("closed form"), size=15, hollow=True),
-        Line(x, y, color=ACCENT, count=PerStep(steps + 1)),
-        Points(x, y, color=ACCENT, size=5, since=steps, seek=steps),
-    ]
 
 
 def caption(run: Run, index: int) -> Caption:

@@ -1,5 +1,7 @@
 """The numbers on screen in the lessons on descent and k-means, and what their presets promise."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.linear_model import LinearRegression
@@ -116,3 +118,53 @@ def test_the_silhouette_peaks_at_the_number_of_blobs():
     assert run.by_k[2][2] == pytest.approx(
         silhouette_score(run.scaler.transform(take.data.X_train), run.steps[-1].model.labels_)
     )
+
+
+def numbers(text):
+    return np.array([float(part) for part in text.strip("(), …").replace("−", "-").split(", ")])
+
+
+def test_a_thinned_run_still_works_each_update_from_the_one_just_before():
+    _, run, film = opened("linear-regression", learning_rate=0.001, max_iter=2000)
+    assert run.steps[-1].n_iter - run.steps[-2].n_iter > 1
+    shown = {name: numbers(text) for name, text in film.captions[-1].formulas[0].values.items()}
+    assert shown["old"] - shown["rate"] * shown["gradient"] == pytest.approx(shown["new"], abs=2e-4)
+
+    take, run, film = opened("logistic-regression", learning_rate=0.01, max_iter=1000, tol=0)
+    earlier = replace(run.algorithm, max_iter=999).fit(X := run.scaler.transform(take.data.X_train), take.data.y_train)
+    assert numbers(film.captions[-1].formulas[0].values["A"]) == pytest.approx(
+        earlier.decision_function(X[:2]), abs=6e-4
+    )
+
+
+def test_an_equation_skips_zeros_and_says_when_it_is_cut_short():
+    weights = np.array([[1.0, 0, 0, -2], [1, 2, 3, 4]])
+    assert descending.equations(weights, ["", "a", "b", "c"], most=2) == ["1 − 2·c", "1 + 2·a + …"]
+
+
+def test_the_sigmoid_gives_the_commonest_class_its_softmax_probability():
+    take, run, film = opened("logistic-regression", dataset="wine")
+    chances = run.model.predict_proba(run.scaler.transform(take.data.X))
+    assert film.side[0].layers[-1].y[-1] == pytest.approx(chances[:, np.bincount(take.data.y).argmax()], abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("surface", "parameters", "start", "stuck"),
+    [
+        ("saddle", 2, "-4,0", True),
+        ("saddle", 2, "-4,1", False),
+        ("saddle", 1, "-2,0", True),
+        ("saddle", 1, "3,0", False),
+    ]
+    + [(surface, parameters, "3,2", False) for surface in ("bowl", "valley", "minima") for parameters in (1, 2)],
+)
+def test_level_ground_is_called_no_minimum_only_where_it_is_none(surface, parameters, start, stuck):
+    query = {"surface": surface, "parameters": parameters, "start": start}
+    _, (racer,), film = opened("gradient-descent", learning_rate=0.05, max_iter=1000, **query)
+    assert racer.steps[-1].stopped == "converged"
+    assert ("no minimum" in film.captions[-1].sentence) == stuck
+
+
+def test_adams_first_step_is_the_learning_rate_along_each_axis():
+    film = opened("gradient-descent", optimizer="adam")[2]
+    assert film.captions[1].formulas[0].values["direction"] == "(−1, 1)"
