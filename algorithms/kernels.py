@@ -30,8 +30,17 @@ class Kernel:
     def __call__(self, A: Array, B: Array) -> Array:
         """The Gram matrix: k(a, b) for each row a of A and each row b of B."""
         if self.name == "rbf":
-            return np.exp(-self.gamma * squared_distances(A, B))
+            exponents = squared_distances(A, B)
+            exponents *= -self.gamma
+            return np.exp(exponents, out=exponents)
         return self._of_dot_products(A @ B.T)
+
+    def column(self, A: Array, b: Array) -> Array:
+        """k(a, b) for each row a, with one b."""
+        if self.name == "rbf":
+            gaps = A - b
+            return np.exp(-self.gamma * np.einsum("ij,ij->i", gaps, gaps))
+        return self._of_dot_products(A.dot(b))
 
     def _of_dot_products(self, dots: Array) -> Array:
         if self.name == "linear":

@@ -1,6 +1,7 @@
 """Find each query's k nearest rows, exactly, without measuring every pair or holding every distance at once.
 
-Queries are taken in blocks. A cheap test first rules out rows that cannot be among a block's nearest.
+Queries are taken in blocks. Two cheap tests first rule out rows that cannot be among the nearest: how far a row is
+from the box around the block, and a rough distance. Only the rows that are left are measured exactly.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -13,7 +14,7 @@ from .base import Array, require
 Norm = Callable[[Iterable[Array]], Array]  # from the gaps along each feature to the distance
 Shortlists = Iterator[tuple[Array, Array]]  # a block of queries, and its candidate rows: shared, or a list for each
 
-PAIRS_AT_ONCE = 1 << 15
+PAIRS_MEASURED, PAIRS_MULTIPLIED = 32_000, 750_000  # at once: about what the CPU's cache holds
 FEW_FEATURES = 4  # with more, a box rules out too few rows to repay the test
 TIE = 1e-7  # a shortlist keeps rows that are this much too far, in proportion, since they may tie
 
@@ -22,21 +23,33 @@ def nearest_rows(queries: Array, rows: Array, k: int, p: int) -> Iterator[tuple[
     """Blocks of: the queries' numbers, their (block, k) distances in rising order, and those rows' numbers."""
     can_square = _can_square(queries) and _can_square(rows)
     norm: Norm = _manhattan if p == 1 else _euclidean if can_square else _hypotenuse
-    every_query, every_row = np.arange(len(queries)), np.arange(len(rows))
-    if norm is _euclidean and rows.shape[1] > 2:
-        shortlists = _near_by_products(queries, rows, k)
-    elif rows.shape[1] <= FEW_FEATURES:
-        shortlists = _near_boxes(queries.T.copy(), rows.T, every_query, every_row, k, norm)
-    else:
-        shortlists = ((block, every_row) for block in _blocks(len(queries), PAIRS_AT_ONCE // len(rows)))
-    for block, candidates in shortlists:
-        distances = norm(q[:, None] - x[candidates] for q, x in zip(queries[block].T, rows.T, strict=True))
-        nearest = np.arange(len(block))[:, None], _smallest(distances, k)
-        yield block, distances[nearest], np.broadcast_to(candidates, distances.shape)[nearest]
+    # From here on shapes are (features, n). Row −1, infinitely far away, fills up the shorter lists.
+    queries, rows = queries.T.copy(), np.hstack([rows.T, np.full((rows.shape[1], 1), np.inf)])
+    for block, candidates in _shortlists(queries, rows, k, norm):
+        distances = norm(q[:, None] - x[candidates] for q, x in zip(queries.take(block, axis=1), rows, strict=True))
+        places = _smallest(distances, k)
+        cells = places + np.arange(0, distances.size, distances.shape[1])[:, None]
+        yield block, distances.take(cells), candidates.take(places if candidates.ndim == 1 else cells)
 
 
-def _near_boxes(queries: Array, rows: Array, block: Array, candidates: Array, k: int, norm: Norm) -> Shortlists:
-    """Halve the queries again and again, each half keeping only the rows near its box. Shapes are (features, n).
+def _shortlists(queries: Array, rows: Array, k: int, norm: Norm) -> Shortlists:
+    every_query, every_row = np.arange(queries.shape[1]), np.arange(rows.shape[1] - 1)
+    pairs = PAIRS_MULTIPLIED if norm is _euclidean else PAIRS_MEASURED
+    boxes: Shortlists = iter([(every_query, every_row)])
+    if len(rows) <= FEW_FEATURES:
+        boxes = _near_boxes(queries, rows, every_query, every_row, k, norm, pairs)
+    for box, candidates in boxes:
+        if norm is _euclidean:
+            for block, places in _near_by_products(queries.take(box, axis=1), rows.take(candidates, axis=1), k):
+                yield box[block], np.append(candidates, -1)[places]
+        else:
+            yield from ((box[block], candidates) for block in _blocks(len(box), pairs // len(candidates)))
+
+
+def _near_boxes(
+    queries: Array, rows: Array, block: Array, candidates: Array, k: int, norm: Norm, pairs: int
+) -> Shortlists:
+    """Halve the queries again and again, each half keeping only the rows near its box, until few `pairs` are left.
 
     Some k rows are within `reach` of every point of the box, so a row farther than that from the box is out.
     """
@@ -45,36 +58,40 @@ def _near_boxes(queries: Array, rows: Array, block: Array, candidates: Array, k:
     points = rows.take(candidates, axis=1)
     below, above = low - points, points - high
     reach = np.partition(norm(np.minimum(below, above)), k - 1)[k - 1]
-    candidates = candidates[norm(np.maximum(below, above).clip(min=0)) <= reach * (1 + TIE)]
-    if len(block) == 1 or len(block) * len(candidates) <= PAIRS_AT_ONCE:
+    candidates = candidates[norm(np.maximum(np.maximum(below, above), 0.0)) <= reach * (1 + TIE)]
+    if len(block) == 1 or len(block) * len(candidates) <= pairs:
         yield block, candidates
         return
     middle = len(block) // 2
     block = block[np.argpartition(inside[(high - low).argmax()], middle)]
     for half in (block[:middle], block[middle:]):
-        yield from _near_boxes(queries, rows, half, candidates, k, norm)
+        yield from _near_boxes(queries, rows, half, candidates, k, norm, pairs)
 
 
 def _near_by_products(queries: Array, rows: Array, k: int) -> Shortlists:
     """One matrix product gives all squared distances fast, though rounded: keep whatever might be near enough."""
-    middle = rows.mean(axis=0)
+    n_features, n_rows = rows.shape
+    middle = queries.mean(axis=1, keepdims=True)
     queries, rows = queries - middle, rows - middle
-    # ‖q − x‖² = (q, ‖q‖², 1) · (−2x, 1, ‖x‖²)
-    lengths = np.square(queries).sum(axis=1)
-    left = np.column_stack([queries, lengths, np.ones(len(queries))])
-    right = np.vstack([-2 * rows.T, np.ones(len(rows)), np.square(rows).sum(axis=1)])
-    rounding = 1e-14 * rows.shape[1] * lengths
+    unit = max(np.abs(queries).max(), np.abs(rows).max()) or 1  # In these units single precision cannot overflow.
+    queries, rows = queries / unit, rows / unit
+    # ‖q − x‖² = (−2x, 1, ‖x‖²) · (q, ‖q‖², 1)
+    lengths = np.square(queries).sum(axis=0)
+    left = np.vstack([-2 * rows, np.ones(n_rows), np.square(rows).sum(axis=0)], dtype=np.float32).T
+    right = np.vstack([queries, lengths, np.ones(len(lengths))], dtype=np.float32)
+    rounding = 1e-6 * (n_features + 4)  # at most this share of ‖q‖² + ‖q − x‖², unless those underflow
     # The k-th smallest of the minima of many groups of rows is quicker to find than the k-th of all, and never less.
-    groups = len(rows) // max(1, len(rows) // max(256, 32 * k))
-    for block in _blocks(len(queries), 16 * PAIRS_AT_ONCE // len(rows)):
-        rough = left[block] @ right
-        minima = rough[:, : len(rows) // groups * groups].reshape(len(block), -1, groups).min(axis=1)
-        reach = np.partition(minima, k - 1)[:, k - 1] * (1 + TIE) + rounding[block]
-        query, row = np.divmod(np.flatnonzero(rough <= reach[:, None]), len(rows))
+    groups = n_rows // max(1, n_rows // (32 + 4 * k))
+    for block in _blocks(len(lengths), PAIRS_MULTIPLIED // n_rows):
+        rough = left @ right.take(block, axis=1)
+        minima = rough[: n_rows // groups * groups].reshape(-1, groups, len(block)).min(axis=0)
+        kth = np.partition(minima.T.copy(), k - 1)[:, k - 1]
+        reach = kth + rounding * (lengths[block] + np.abs(kth) + 1e-30)
+        row, query = np.divmod(np.flatnonzero(rough <= reach.astype(np.float32)), len(block))
         counts = np.bincount(query)
-        # Queries whose lists are equally long make one array.
-        for count in np.unique(counts):
-            yield block[counts == count], row[counts[query] == count].reshape(-1, count)
+        places = np.full((len(block), counts.max()), -1)
+        places[np.arange(counts.max()) < counts[:, None]] = np.sort(query * n_rows + row) % n_rows
+        yield block, places
 
 
 def _smallest(distances: Array, k: int) -> Array:

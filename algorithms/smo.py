@@ -97,17 +97,17 @@ def smo(X: Array, rows: Array, y: Array, kernel: Kernel, C: float) -> Iterator[t
     while True:
         # First row: of those whose β can fall, the one that wants the lowest bias.
         i = int((wanted_bias + cannot_fall).argmin())
-        disagreement = wanted_bias + cannot_rise - wanted_bias[i]
-        violation = max(0.0, float(disagreement[disagreement.argmax()]))
+        disagreement = wanted_bias + cannot_rise - wanted_bias.item(i)
+        violation = max(0.0, disagreement.item(disagreement.argmax()))
         yield Machine(rows, y, C, beta, wanted_bias, violation, n_iter), update
 
         # Second row: the partner with which D would gain most, disagreement² / 2η.
-        curvature = diagonal - 2 * column(i) + diagonal[i]
+        curvature = diagonal - 2 * column(i) + diagonal.item(i)
         eta = np.maximum(curvature, FLAT)
         j = int((disagreement / np.sqrt(eta)).argmax())
 
         # Hand over the best amount, clipped so that both stay in their box. Rounding must leave no trace of α.
-        best = float(disagreement[j] / eta[j])
+        best = disagreement.item(j) / eta.item(j)
         old_i, old_j, floor, ceiling = beta.item(i), beta.item(j), lowest.item(i), highest.item(j)
         amount = min(best, old_i - floor, ceiling - old_j)
         new_i = floor if isclose(amount, old_i - floor, rel_tol=1e-12) else old_i - amount
@@ -116,8 +116,8 @@ def smo(X: Array, rows: Array, y: Array, kernel: Kernel, C: float) -> Iterator[t
         beta = beta.copy()
         for row, new in (i, new_i), (j, new_j):
             beta[row] = new
-            cannot_fall[row] = np.inf if new <= lowest[row] else 0
-            cannot_rise[row] = -np.inf if new >= highest[row] else 0
+            cannot_fall[row] = np.inf if new <= lowest.item(row) else 0
+            cannot_rise[row] = -np.inf if new >= highest.item(row) else 0
         wanted_bias = wanted_bias + amount * (column(i) - column(j))
         n_iter += 1
         update = PairUpdate(
@@ -136,6 +136,6 @@ def _kernel_columns(kernel: Kernel, X: Array) -> Callable[[int], Array]:
 
     @lru_cache(maxsize=max(2, CACHE_BYTES // (8 * len(X))))
     def column(i: int) -> Array:
-        return kernel(X, X[i : i + 1])[:, 0]
+        return kernel.column(X, X[i])
 
     return column

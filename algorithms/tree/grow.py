@@ -159,7 +159,8 @@ def _assemble(search: Search, records: list[Record]) -> list[Tree]:
     root = np.arange(len(stop))
     for level in together.levels():
         root[level] = root[parent[level]]
-    return [together.subset((root == number).nonzero()[0]) for number in range(sizes[0])]
+    by_tree = root.astype(np.min_scalar_type(sizes[0])).argsort(kind="stable")  # Small integers sort in linear time.
+    return list(map(together.subset, np.split(by_tree, np.bincount(root).cumsum()[:-1])))
 
 
 def with_decimal_thresholds(tree: Tree, columns: Columns) -> Tree:

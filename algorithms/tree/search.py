@@ -17,8 +17,9 @@ from .rows import ROUNDING, Columns, Level
 TIE = 1e-10
 # Features are searched a few at a time, about this many numbers, to bound memory and stay in the CPU's cache.
 BATCH = 60_000
-# glibc hands freed arrays back to the system, and paging them in again took a third of the search's time.
-# Once it has seen a large array freed, it keeps the smaller ones.
+# On Linux, glibc hands each level's freed arrays back to the system, and paging them in again nearly doubles a forest's
+# time in a fresh process. It keeps whatever is smaller than the largest block that it has seen freed (see
+# M_MMAP_THRESHOLD in `man mallopt`), so free one of 16 MB. It is never written to, and so takes no memory.
 np.empty(2_000_000)
 
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.spatial.distance import cdist
 from sklearn import neighbors as reference
 
 from algorithms.neighbors import KNeighborsClassifier
@@ -108,3 +109,21 @@ def test_memory_is_far_below_the_distance_matrix(features):
 def test_bad_settings_are_named(settings, problem):
     with pytest.raises(ValueError, match=problem):
         KNeighborsClassifier(**settings).fit(*table()[:2])
+
+
+@pytest.mark.parametrize("features", [1, 2, 4, 30])
+@pytest.mark.parametrize("kind", ["far clusters", "outlier", "ties", "tiny", "huge"])
+def test_single_precision_shortlists_lose_no_neighbour(kind, features):
+    rng = np.random.default_rng(features)
+    points = rng.normal(size=(2400, features))
+    if kind == "far clusters":
+        points += 1e5 * rng.integers(3, size=(len(points), 1))
+    elif kind == "outlier":
+        points[0] = 1e25
+    elif kind == "ties":
+        points = points.round()
+    else:
+        points *= 1e-100 if kind == "tiny" else 1e100
+    rows, queries = points[:1600], points[1600:]
+    distances, _ = KNeighborsClassifier(7).fit(rows, np.zeros(len(rows))).kneighbors(queries)
+    np.testing.assert_allclose(distances, np.sort(cdist(queries, rows))[:, :7], rtol=1e-7)
