@@ -3,6 +3,7 @@
 from .adaboost import AdaBoostClassifier
 from .backward_selection import SequentialBackwardSelection
 from .bagging import BaggingClassifier, BaggingRegressor, RandomForestClassifier, RandomForestRegressor
+from .base import ConvergenceWarning
 from .baseline import DummyClassifier, DummyRegressor
 from .descent import GradientDescent
 from .gradient_boosting import GradientBoostingClassifier, GradientBoostingRegressor
@@ -41,6 +42,7 @@ __all__ = [
     "Beta",
     "CategoricalNB",
     "Coin",
+    "ConvergenceWarning",
     "DecisionTreeClassifier",
     "DecisionTreeRegressor",
     "DummyClassifier",

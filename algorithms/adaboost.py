@@ -14,8 +14,18 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .base import Algorithm, Array, Classifier, Step, as_classes, as_matrix, require, softmax
-from .ensemble import Members, require_count, say
+from .base import (
+    Algorithm,
+    Array,
+    ProbabilisticClassifier,
+    Step,
+    as_classes,
+    as_matrix,
+    require,
+    require_count,
+    softmax,
+)
+from .ensemble import Members, say
 from .tree import Columns, DecisionTreeClassifier, TreeClassifier, grow
 
 # As in scikit-learn, no weight fades to nothing: a row of weight 0 could never count as a mistake again.
@@ -33,7 +43,7 @@ class AdaBoostClassifier(Algorithm["WeightedVote"]):
     estimator: DecisionTreeClassifier | None = None
     n_estimators: int = 50
     learning_rate: float = 1.0
-    random_state: int | None = None
+    random_state: int | None = 0
 
     def steps(self, X: ArrayLike, y: ArrayLike | None = None) -> Iterator["AdaBoostStep"]:
         X, learner = as_matrix(X), self._checked_learner()
@@ -102,7 +112,7 @@ class Voter(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class WeightedVote(Classifier):
+class WeightedVote(ProbabilisticClassifier):
     """With no voters yet, all classes tie."""
 
     classes_: Array
@@ -114,25 +124,26 @@ class WeightedVote(Classifier):
         return np.asarray(sum(self._terms(X)))
 
     def class_scores(self, X: ArrayLike) -> Array:
-        """Each class's share of the vote, rounded so that the order of adding cannot settle a tie."""
-        return (self.votes(X) / (self.alphas_.sum() or 1)).round(12)
-
-    def staged_predict(self, X: ArrayLike) -> Iterator[Array]:
-        for votes in islice(accumulate(self._terms(X)), 1, None):
-            yield self.classes_[(votes / votes.sum(axis=1, keepdims=True)).round(12).argmax(axis=1)]
+        return _shares(self.votes(X))
 
     def decision_function(self, X: ArrayLike) -> Array:
         """On scikit-learn's scale. For two classes it is 2 Σ αₘhₘ(x) / Σ αₘ, with hₘ = ±1."""
-        scores = self._centred_shares(X)
-        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
+        return _decision(self.class_scores(X))
 
     def predict_proba(self, X: ArrayLike) -> Array:
-        return softmax(self._centred_shares(X) / max(len(self.classes_) - 1, 1))
+        return _probabilities(self.class_scores(X))
 
-    def _centred_shares(self, X: ArrayLike) -> Array:
-        """Each member counts +1 for its class and −1/(K − 1) for each other."""
-        shares = self.class_scores(X)
-        return shares - (shares.sum(axis=1, keepdims=True) - shares) / max(len(self.classes_) - 1, 1)
+    def staged_predict(self, X: ArrayLike) -> Iterator[Array]:
+        return (self.classes_[shares.argmax(axis=1)] for shares in self._staged(X))
+
+    def staged_decision_function(self, X: ArrayLike) -> Iterator[Array]:
+        return map(_decision, self._staged(X))
+
+    def staged_predict_proba(self, X: ArrayLike) -> Iterator[Array]:
+        return map(_probabilities, self._staged(X))
+
+    def _staged(self, X: ArrayLike) -> Iterator[Array]:
+        return map(_shares, islice(accumulate(self._terms(X)), 1, None))
 
     def _terms(self, X: ArrayLike) -> Iterator[Array]:
         X = as_matrix(X, columns=self.n_features_in_)
@@ -163,6 +174,25 @@ class WeightedVote(Classifier):
             [member.feature_importances_ for member in self.estimators_], (-1, self.n_features_in_)
         )
         return self.alphas_ @ importances / (self.alphas_.sum() or 1)
+
+
+def _shares(votes: Array) -> Array:
+    """Each class's share of the vote, rounded so that the order of adding cannot settle a tie."""
+    return (votes / (votes[0].sum() or 1)).round(12)  # Every row has the same total, Σ α.
+
+
+def _centred(shares: Array) -> Array:
+    """Each member counts +1 for its class and −1/(K − 1) for each other."""
+    return shares - (shares.sum(axis=1, keepdims=True) - shares) / max(shares.shape[1] - 1, 1)
+
+
+def _decision(shares: Array) -> Array:
+    scores = _centred(shares)
+    return scores[:, 1] - scores[:, 0] if shares.shape[1] == 2 else scores
+
+
+def _probabilities(shares: Array) -> Array:
+    return softmax(_centred(shares) / max(shares.shape[1] - 1, 1))
 
 
 def margins(votes: Array, codes: Array) -> Array:

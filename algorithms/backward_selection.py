@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from math import ceil
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .base import Algorithm, Array, Snapshot, Step, as_matrix, require
+from .splitters import ShuffleSplit
 
 MAX_FEATURES = 30  # d features take about d²/2 fits: 465 at this limit.
 TIE = 1e-12
@@ -25,6 +25,9 @@ class Subset(Snapshot):
     @property
     def support_(self) -> Array:
         return np.isin(np.arange(self.n_features_in_), self.features_)
+
+    def get_support(self, indices: bool = False) -> Array:
+        return np.array(self.features_) if indices else self.support_
 
     def transform(self, X: ArrayLike) -> Array:
         return as_matrix(X, columns=self.n_features_in_, allow_missing=True)[:, self.support_]
@@ -57,7 +60,9 @@ class SequentialBackwardSelection(Algorithm[Subset]):
         rows, columns = X.shape
         require(y.shape == (rows,), f"y must hold one value for each of the {rows} rows of X.")
         require(columns <= MAX_FEATURES, f"Backward selection takes at most {MAX_FEATURES} features, not {columns}.")
-        require(1 <= self.n_features_to_select <= columns, f"n_features_to_select must be from 1 to {columns}.")
+        require(
+            self.n_features_to_select in range(1, columns + 1), f"n_features_to_select must be from 1 to {columns}."
+        )
         train, validation = self.split(rows)
 
         def scored(features: tuple[int, ...]) -> Subset:
@@ -82,7 +87,4 @@ class SequentialBackwardSelection(Algorithm[Subset]):
 
     def split(self, rows: int) -> tuple[Array, Array]:
         """The rows that the learner trains on, and those that score it."""
-        held = ceil(rows * self.test_size)
-        require(0 < held < rows, f"test_size must leave some of the {rows} rows to train on, and some to score on.")
-        order = np.random.RandomState(self.random_state).permutation(rows)
-        return order[held:], order[:held]
+        return next(ShuffleSplit(1, test_size=self.test_size, random_state=self.random_state).split(range(rows)))

@@ -13,13 +13,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .bagging_models import Bag, BaggedClassifier, BaggedRegressor
-from .base import Algorithm, Array, Classifier, Regressor, Step, as_classes, as_matrix, require
-from .ensemble import Members, require_count
+from .base import Algorithm, Array, Classifier, Regressor, Step, as_classes, as_matrix, require, require_count
+from .ensemble import Members
 from .tree import Columns, DecisionTreeClassifier, DecisionTreeRegressor, TreeClassifier, TreeRegressor, grow
-from .tree.learners import DecisionTree, squarable
+from .tree.learners import DecisionTree, features_per_node, squarable
 
 Fitted = TypeVar("Fitted", bound=Bag)
-Bagged = Iterator[tuple[Array, Any]]  # how often each row was drawn, and the model fitted to that sample
+Bagged = Iterator[tuple[Array, Array, Any]]  # how often each row was drawn, the columns taken, and their model
 
 # Trees grow fastest side by side, up to about this many trees, or this many rows in all.
 TREES_AT_ONCE, ROWS_AT_ONCE = 25, 125_000
@@ -40,14 +40,14 @@ class Bootstrap(Algorithm[Fitted]):
     max_samples: int | float | None = None
     bootstrap: bool = True
     oob_score: bool = False
-    random_state: int | None = None
+    random_state: int | None = 0
 
     def steps(self, X: ArrayLike, y: ArrayLike | None = None) -> Iterator[BaggingStep[Fitted]]:
         require_count("n_estimators", self.n_estimators)
         X = as_matrix(X, allow_missing=True)
         bag = self._empty_bag(X, y)
-        for drawn, member in islice(self._members(X, bag), self.n_estimators):
-            bag = bag.plus(member)
+        for drawn, features, member in islice(self._members(X, bag), self.n_estimators):
+            bag = bag.plus(member, features)
             if self.oob_score:
                 bag = bag.with_out_of_bag_votes(X, drawn == 0)
             full = len(bag.estimators_) == self.n_estimators
@@ -58,9 +58,18 @@ class Bootstrap(Algorithm[Fitted]):
         sampling, learning = np.random.default_rng(self.random_state).spawn(2)
         samples, learner = self._samples(len(X), sampling), self.learner()
         plain_tree = isinstance(learner, DecisionTree) and not (learner.pruning or learner.ccp_alpha)
-        if plain_tree and not np.isnan(X).any():
-            return _trees(learner, X, bag, samples, learning)
-        return ((drawn, _fitted(learner, X, bag, drawn, learning)) for drawn in samples)
+        n_features = self._features_per_member(X.shape[1])
+        if plain_tree and n_features == X.shape[1] and not np.isnan(X).any():
+            yield from _trees(learner, X, bag, samples, learning)
+            return
+        for drawn in samples:
+            features = np.arange(X.shape[1])
+            if n_features < X.shape[1]:
+                features = np.sort(learning.choice(features, n_features, replace=False))
+            yield drawn, features, _fitted(_for_columns(learner, features), X[:, features], bag, drawn, learning)
+
+    def _features_per_member(self, n_features: int) -> int:
+        return n_features
 
     def _samples(self, n_rows: int, rng: np.random.Generator) -> Iterator[Array]:
         size = n_rows if self.max_samples is None else self.max_samples
@@ -78,6 +87,14 @@ class Bootstrap(Algorithm[Fitted]):
 
     @abstractmethod
     def _empty_bag(self, X: Array, y: ArrayLike | None) -> Fitted: ...
+
+
+def _for_columns(learner: Any, features: Array) -> Any:
+    """The learner, with its categorical columns numbered by their places among these."""
+    categorical = getattr(learner, "categorical_features", None)
+    if categorical is None or not len(categorical):
+        return learner
+    return replace(learner, categorical_features=tuple(np.flatnonzero(np.isin(features, categorical)).tolist()))
 
 
 def _fitted(learner: Any, X: Array, bag: Bag, drawn: Array, rng: np.random.Generator) -> Any:
@@ -107,22 +124,35 @@ def _trees(learner: Any, X: Array, bag: Bag, samples: Iterator[Array], rng: np.r
     while True:
         batch = list(islice(samples, np.clip(ROWS_AT_ONCE // len(X), 1, TREES_AT_ONCE)))
         for drawn, tree in zip(batch, grow(search, bag.target, np.array(batch, dtype=float), limits, rng), strict=True):
-            yield drawn, TreeRegressor(grown=tree) if classes is None else TreeClassifier(grown=tree, classes_=classes)
+            member = TreeRegressor(grown=tree) if classes is None else TreeClassifier(grown=tree, classes_=classes)
+            yield drawn, np.arange(columns.n_features), member
 
 
 class OfClasses(Bootstrap[BaggedClassifier]):
     def _empty_bag(self, X: Array, y: ArrayLike | None) -> BaggedClassifier:
         classes, codes = as_classes(y, len(X))
-        return BaggedClassifier(estimators_=Members(), target=codes, classes_=classes)
+        return BaggedClassifier(estimators_=Members(), n_features_in_=X.shape[1], target=codes, classes_=classes)
 
 
 class OfNumbers(Bootstrap[BaggedRegressor]):
+    predicts_numbers = True
+
     def _empty_bag(self, X: Array, y: ArrayLike | None) -> BaggedRegressor:
-        return BaggedRegressor(estimators_=Members(), target=squarable(y, len(X)))
+        return BaggedRegressor(estimators_=Members(), n_features_in_=X.shape[1], target=squarable(y, len(X)))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Subspaces:
+    """Each member takes `max_features` of the columns, a count or a share. A forest draws anew at every split."""
+
+    max_features: int | float = 1.0
+
+    def _features_per_member(self, n_features: int) -> int:
+        return features_per_node(self.max_features, n_features)
 
 
 @dataclass(frozen=True)
-class BaggingClassifier(OfClasses):
+class BaggingClassifier(Subspaces, OfClasses):
     """Averages its members' probabilities, or their votes if they have none. The default member is a full tree."""
 
     estimator: Algorithm[Classifier] | None = None
@@ -132,7 +162,7 @@ class BaggingClassifier(OfClasses):
 
 
 @dataclass(frozen=True)
-class BaggingRegressor(OfNumbers):
+class BaggingRegressor(Subspaces, OfNumbers):
     """Averages its members' predictions. The default member is a full tree."""
 
     estimator: Algorithm[Regressor] | None = None

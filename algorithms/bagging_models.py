@@ -1,13 +1,13 @@
 """A bag of fitted members, and what the rows that each member never saw say about it."""
 
 from abc import abstractmethod
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .base import Array, Classifier, Regressor, Snapshot, r_squared, require
+from .base import Array, Classifier, ProbabilisticClassifier, Regressor, Snapshot, as_matrix, r_squared, require
 from .ensemble import Members, vote
 from .tree.models import TreeModel
 
@@ -17,6 +17,8 @@ class Bag(Snapshot):
     """It keeps running sums, so adding a member costs the same however many there are."""
 
     estimators_: Members[Any]
+    estimators_features_: Members[Array] = field(default_factory=Members)  # the columns that each member takes
+    n_features_in_: int
     target: Array  # of the training rows: numbers, or class numbers
     importance_sum: Array | None = None
     oob_sum: Array | None = None  # for each training row, the outputs of the members that left it out
@@ -30,18 +32,26 @@ class Bag(Snapshot):
     def row_errors(self, outputs: Array, target: Array) -> Array:
         """1 for a wrong class, or the squared error."""
 
-    def mean_output(self, X: ArrayLike) -> Array:
-        return np.divide(sum(self.output(member, X) for member in self.estimators_), len(self.estimators_))
+    def _member_output(self, index: int, X: Array) -> Array:
+        features = self.estimators_features_[index]
+        return self.output(self.estimators_[index], X if len(features) == X.shape[1] else X[:, features])
 
-    def plus(self, member: Any) -> Self:
+    def mean_output(self, X: ArrayLike) -> Array:
+        X, size = as_matrix(X, columns=self.n_features_in_, allow_missing=True), len(self.estimators_)
+        return np.divide(sum(self._member_output(index, X) for index in range(size)), size)
+
+    def plus(self, member: Any, features: Array) -> Self:
         importances = self.importance_sum
         if isinstance(member, TreeModel):
-            importances = member.feature_importances_ + (0 if importances is None else importances)
-        return replace(self, estimators_=self.estimators_.plus(member), importance_sum=importances)
+            importances = np.zeros(self.n_features_in_) if importances is None else importances.copy()
+            importances[features] += member.feature_importances_
+        features.setflags(write=False)
+        members, columns = self.estimators_.plus(member), self.estimators_features_.plus(features)
+        return replace(self, estimators_=members, estimators_features_=columns, importance_sum=importances)
 
     def with_out_of_bag_votes(self, X: Array, left_out: Array) -> Self:
         """Let the newest member vote on the training rows that were not in its sample."""
-        outputs = self.output(self.estimators_[-1], X) * left_out[:, None]
+        outputs = self._member_output(-1, X) * left_out[:, None]
         if self.oob_sum is None or self.oob_count is None:
             return replace(self, oob_sum=outputs, oob_count=left_out.astype(int))
         return replace(self, oob_sum=self.oob_sum + outputs, oob_count=self.oob_count + left_out)
@@ -61,7 +71,7 @@ class Bag(Snapshot):
     def feature_importances_(self) -> Array:
         """Each feature's share of the impurity that the trees remove. All 0 if they remove none."""
         if self.importance_sum is None:
-            raise ValueError("Only a bag of trees has impurity importances.")
+            raise AttributeError("Only a bag of trees has impurity importances.")
         return self.importance_sum / (self.importance_sum.sum() or 1)
 
     def permutation_rises(self, X: Array, rows: Array, rng: np.random.Generator) -> Array:
@@ -77,13 +87,13 @@ class Bag(Snapshot):
             for copy, feature in zip(copies, features, strict=True):
                 if feature >= 0:
                     rng.shuffle(copy[:, feature])
-            outputs = self.output(self.estimators_[-1], copies.reshape(-1, n_features))
+            outputs = self._member_output(-1, copies.reshape(-1, n_features))
             errors += list(self.row_errors(outputs.reshape(*copies.shape[:2], -1), self.target[rows]).mean(axis=1))
         return np.array(errors[1:]) - errors[0]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class BaggedClassifier(Bag, Classifier):
+class BaggedClassifier(Bag, ProbabilisticClassifier):
     classes_: Array
 
     def output(self, member: Classifier, X: ArrayLike) -> Array:

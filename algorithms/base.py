@@ -1,10 +1,12 @@
 """What every algorithm shares: immutable steps, `fit` as the last of them, and checked input."""
 
+import warnings
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from numbers import Integral
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -30,6 +32,10 @@ class Step(Snapshot, Generic[Model]):
     stopped: str | None = None
 
 
+class ConvergenceWarning(UserWarning):
+    """`fit` has returned a model that was still changing when the run had to stop."""
+
+
 class Algorithm(ABC, Generic[Model]):
     """A frozen dataclass of hyperparameters. Vary one with `dataclasses.replace`."""
 
@@ -39,7 +45,31 @@ class Algorithm(ABC, Generic[Model]):
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Model:
         """The model of the last step."""
-        return deque(self.steps(X, y), maxlen=1)[0].model
+        return last_model(self.steps(X, y))
+
+    @property
+    def predicts_numbers(self) -> bool:
+        """Whether it is a regressor, which decides how cross-validation deals the folds and scores them."""
+        return False
+
+    if not TYPE_CHECKING:  # A type checker would take this to mean that every attribute exists.
+
+        def __getattr__(self, name: str) -> Any:
+            fitted = name.startswith(("predict", "transform", "score", "decision")) or is_fitted_attribute(name)
+            hint = " It stays as it is when fitted: use the model that `fit` returns." if fitted else ""
+            raise AttributeError(f"{type(self).__name__} has no attribute {name!r}.{hint}")
+
+
+def last_model(steps: Iterable[Step[Model]]) -> Model:
+    (last,) = deque(steps, maxlen=1)
+    if last.stopped in ("max_iter", "diverged"):
+        advice = "Scale the features, or allow more and smaller steps."
+        warnings.warn(f"The run did not converge ({last.stopped}). {advice}", ConvergenceWarning, stacklevel=3)
+    return last.model
+
+
+def is_fitted_attribute(name: str) -> bool:
+    return name.endswith("_") and not name.startswith("_")
 
 
 class Classifier(Snapshot, ABC):
@@ -56,7 +86,17 @@ class Classifier(Snapshot, ABC):
 
     def score(self, X: ArrayLike, y: ArrayLike) -> float:
         """Accuracy."""
-        return float(np.mean(self.predict(X) == np.asarray(y)))
+        predicted = self.predict(X)
+        return float(np.mean(predicted == as_labels(y, len(predicted))))
+
+
+class ProbabilisticClassifier(Classifier):
+    @abstractmethod
+    def predict_proba(self, X: ArrayLike) -> Array:
+        """(rows, classes), each row summing to 1."""
+
+    def predict_log_proba(self, X: ArrayLike) -> Array:
+        return log(self.predict_proba(X))
 
 
 class Regressor(Snapshot, ABC):
@@ -67,7 +107,8 @@ class Regressor(Snapshot, ABC):
 
     def score(self, X: ArrayLike, y: ArrayLike) -> float:
         """R²."""
-        return float(r_squared(np.asarray(y, dtype=float), self.predict(X)))
+        predicted = self.predict(X)
+        return float(r_squared(as_numbers(y, len(predicted)), predicted))
 
 
 def r_squared(y: Array, predicted: Array) -> Array:
@@ -82,9 +123,20 @@ def require(condition: object, problem: str) -> None:
         raise ValueError(problem)
 
 
+def require_count(name: str, value: object, least: int = 1) -> None:
+    require(isinstance(value, Integral) and int(value) >= least, f"{name} must be a whole number, {least} or more.")
+
+
+def as_floats(name: str, values: ArrayLike | None) -> Array:
+    try:
+        return np.asarray(values, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must hold only numbers, with NaN for any that are missing: {error}") from error
+
+
 def as_matrix(X: ArrayLike, *, columns: int | None = None, allow_missing: bool = False) -> Array:
     """X as a (rows, features) float matrix. It is a view, so a snapshot never freezes the caller's array."""
-    matrix = np.asarray(X, dtype=float).view()
+    matrix = as_floats("X", X).view()
     require(matrix.ndim == 2 and matrix.size, f"X must be a table with rows and columns, not of shape {matrix.shape}.")
     require(columns in (None, matrix.shape[1]), f"X has {matrix.shape[1]} columns, but the model takes {columns}.")
     if allow_missing:
@@ -96,19 +148,32 @@ def as_matrix(X: ArrayLike, *, columns: int | None = None, allow_missing: bool =
 
 def as_numbers(y: ArrayLike | None, rows: int) -> Array:
     """A numeric target, one finite number per row."""
-    numbers = np.array(y, dtype=float)
+    numbers = as_floats("y", y).copy()
     require(numbers.shape == (rows,), f"y must hold one number for each of the {rows} rows of X.")
     require(np.isfinite(numbers).all(), "y has missing or infinite values.")
     return numbers
 
 
-def as_classes(y: ArrayLike | None, rows: int) -> tuple[Array, Array]:
-    """The sorted distinct labels, and each row's index among them."""
+def as_labels(y: ArrayLike | None, rows: int) -> Array:
     labels = np.asarray(y)
     require(labels.shape == (rows,), f"y must hold one label for each of the {rows} rows of X.")
-    require((labels == labels).all(), "y has missing labels.")
-    classes, codes = np.unique(labels, return_inverse=True)
+    return labels
+
+
+def as_classes(y: ArrayLike | None, rows: int) -> tuple[Array, Array]:
+    """The sorted distinct labels, and each row's index among them."""
+    try:
+        classes, codes = np.unique(as_labels(y, rows), return_inverse=True)
+    except TypeError as error:
+        raise ValueError("y has missing labels, or labels of different types that cannot be sorted.") from error
+    require((classes == classes).all(), "y has missing labels.")
     return classes, codes
+
+
+def log(probability: Array) -> Array:
+    """What cannot happen has a log of −∞."""
+    with np.errstate(divide="ignore"):
+        return np.log(probability)
 
 
 def softmax(scores: Array, axis: int = -1) -> Array:

@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .base import Array, Classifier, Regressor, Snapshot, as_matrix
+from .base import Array, ProbabilisticClassifier, Regressor, Snapshot, as_matrix
 from .boosting_losses import Loss
 from .ensemble import Members
 from .tree import Tree
@@ -42,6 +42,12 @@ class SumOfTrees(Snapshot):
     def n_estimators_(self) -> int:
         return len(self.estimators_)
 
+    @property
+    def feature_importances_(self) -> Array:
+        """Each feature's share of what all the trees' splits gain. All 0 if there are none."""
+        gains = sum((tree.gains() for trees in self.estimators_ for tree in trees), np.zeros(self.n_features_in_))
+        return gains / (gains.sum() or 1)
+
 
 @dataclass(frozen=True, eq=False)
 class BoostedRegressor(SumOfTrees, Regressor):
@@ -53,13 +59,15 @@ class BoostedRegressor(SumOfTrees, Regressor):
 
 
 @dataclass(frozen=True, eq=False)
-class BoostedClassifier(SumOfTrees, Classifier):
+class BoostedClassifier(SumOfTrees, ProbabilisticClassifier):
     classes_: Array
 
     def decision_function(self, X: ArrayLike) -> Array:
         """(rows,) log-odds of the second of two classes, or (rows, classes) scores."""
-        raw = self.raw_scores(X)
-        return raw[0] if len(raw) == 1 else raw.T
+        return _by_row(self.raw_scores(X))
+
+    def staged_decision_function(self, X: ArrayLike) -> Iterator[Array]:
+        return map(_by_row, self._staged(X))
 
     def probabilities(self, raw: Array) -> Array:
         """From (outputs, rows) raw scores to (rows, classes)."""
@@ -77,3 +85,7 @@ class BoostedClassifier(SumOfTrees, Classifier):
 
     def staged_predict(self, X: ArrayLike) -> Iterator[Array]:
         return (self.classes_[shares.argmax(axis=1)] for shares in self.staged_predict_proba(X))
+
+
+def _by_row(raw: Array) -> Array:
+    return (raw[0] if len(raw) == 1 else raw.T).copy()

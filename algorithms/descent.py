@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import repeat
-from typing import Literal, Protocol
+from typing import Literal, Protocol, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .base import Array, Model, Step, require
+from .base import Array, Model, Step, last_model, require, require_count
 
-Optimizer = Literal["plain", "momentum", "adam"]
+Optimizer = Literal["plain", "momentum", "adam", "nesterov"]
 BLOW_UP = 1e6  # An objective this many times its starting size is not coming back.
 
 
@@ -56,7 +56,7 @@ class GradientDescent:
     """Walk downhill until the objective drops by less than `tol`, for at most `max_iter` updates.
 
     Stops with "converged", "max_iter" or "diverged". Momentum keeps a share of the last move; Adam also divides
-    each coordinate by the typical size of its gradient.
+    each coordinate by the typical size of its gradient. Nesterov's method coasts on after each plain step.
     """
 
     learning_rate: float = 0.1
@@ -67,9 +67,10 @@ class GradientDescent:
 
     def __post_init__(self) -> None:
         require(self.learning_rate > 0, "learning_rate must be above 0.")
-        require(self.optimizer in ("plain", "momentum", "adam"), "optimizer must be plain, momentum or adam.")
+        require(self.optimizer in get_args(Optimizer), "optimizer must be plain, momentum, adam or nesterov.")
         require(0 <= self.momentum < 1, "momentum must be at least 0 and below 1.")
-        require(self.max_iter >= 1 and self.tol >= 0, "max_iter must be at least 1, and tol at least 0.")
+        require_count("max_iter", self.max_iter)
+        require(self.tol >= 0, "tol must be at least 0.")
 
     def descend(
         self,
@@ -91,6 +92,7 @@ class GradientDescent:
         def moved(along: Array) -> Array:
             return penalty.shrink(theta - rate * along, rate) if penalty else theta - rate * along
 
+        coast = _Coasting(lambda theta: cost_of(theta, None)[0] + (penalty(theta) if penalty else 0.0), theta)
         n_iter, rows, paid = 0, None, penalty(theta) if penalty else 0.0
         cost, slope = cost_of(theta, None)
         gradient, before, limit = slope, cost + paid, BLOW_UP * (abs(cost + paid) + 1)
@@ -101,6 +103,8 @@ class GradientDescent:
             with np.errstate(over="ignore", invalid="ignore"):
                 gradient = slope if rows is None else cost_of(theta, rows)[1]
                 ahead = moved(direction(gradient))
+                if self.optimizer == "nesterov":
+                    ahead = coast.past(ahead, ceiling=cost + paid)
                 cost_ahead, slope = cost_of(ahead, None)
             if not np.isfinite(cost_ahead):
                 yield snapshot("diverged")
@@ -140,13 +144,26 @@ class GradientDescent:
         return self.descend(lambda theta, _rows: function(theta), np.array(start, dtype=float), np.asarray)
 
     def fit(self, function: Callable[[Array], tuple[float, Array]], start: ArrayLike) -> Array:
-        *_, last = self.steps(function, start)
-        return last.model
+        return last_model(self.steps(function, start))
+
+
+@dataclass
+class _Coasting:
+    """The longer the descent goes well, the more of its last move is repeated. That crosses long, flat valleys."""
+
+    objective: Callable[[Array], float]
+    landed: Array  # where the last plain step ended
+    streak: int = 0
+
+    def past(self, landed: Array, ceiling: float) -> Array:
+        further = landed + self.streak / (self.streak + 3) * (landed - self.landed)
+        downhill = self.objective(further) <= ceiling
+        self.landed, self.streak = landed, self.streak + 1 if downhill else 0
+        return further if downhill else landed
 
 
 def shuffled_batches(rows: int, size: int, random_state: int | None) -> Iterator[tuple[Array, bool]]:
     """Pass over the rows again and again in a fresh order: each batch, and whether it ends a pass."""
-    require(size >= 1, "batch_size must be at least 1.")
     random = np.random.default_rng(random_state)
     while True:
         order = random.permutation(rows)

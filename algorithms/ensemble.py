@@ -62,7 +62,3 @@ def set_aside(groups: Array, fraction: float, rng: np.random.Generator) -> Array
         aside[rows[: min(int(np.ceil(fraction * len(rows) - 1e-9)), len(rows) - 1)]] = True
     require(aside.any(), "There are too few rows to set some aside for validation.")
     return aside
-
-
-def require_count(name: str, value: object) -> None:
-    require(isinstance(value, int | np.integer) and value >= 1, f"{name} must be a whole number, 1 or more.")

@@ -15,10 +15,10 @@ from typing import Literal, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .base import Algorithm, Array, Snapshot, Step, as_classes, as_matrix, require
+from .base import Algorithm, Array, Snapshot, Step, as_classes, as_matrix, require, require_count
 from .boosting_losses import BinaryLogLoss, Loss, MulticlassLogLoss, SquaredLoss
 from .boosting_models import BoostedClassifier, BoostedRegressor, SumOfTrees
-from .ensemble import Members, require_count, set_aside
+from .ensemble import Members, set_aside
 from .tree import Columns, DecisionTreeRegressor, Limits, Search, SecondOrder, Tree, grow, without_weak_splits
 from .tree.learners import squarable
 
@@ -75,7 +75,7 @@ class GradientBoosting(Algorithm[Fitted]):
     reg_lambda: float = 1.0
     gamma: float = 0.0
     min_child_weight: float = 1.0
-    random_state: int | None = None
+    random_state: int | None = 0
 
     def steps(self, X: ArrayLike, y: ArrayLike | None = None) -> Iterator[BoostingStep[Fitted]]:
         self._check()
@@ -174,6 +174,7 @@ def _mean_losses(losses: Array, aside: Array) -> tuple[float, float | None]:
 @dataclass(frozen=True, kw_only=True)
 class GradientBoostingRegressor(GradientBoosting[BoostedRegressor]):
     loss: str = "squared_error"
+    predicts_numbers = True
 
     def _start(self, X: Array, y: ArrayLike | None, rng: np.random.Generator) -> tuple[BoostedRegressor, Array, Array]:
         require(self.loss == "squared_error", 'loss must be "squared_error".')

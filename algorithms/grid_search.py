@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from .base import Algorithm, Array, Step, require
 from .validation import Callback, Fold, FoldStep, Pipeline, Prepare, make_folds
 
+Grid = Mapping[str, Sequence[Any]]
 TIE = 1e-12
 
 
@@ -23,7 +24,7 @@ class GridSearchCV(Algorithm["Search"]):
     """
 
     estimator: Algorithm[Any]
-    param_grid: Mapping[str, Sequence[Any]]
+    param_grid: Grid | Sequence[Grid]
     _: KW_ONLY
     cv: Any = 5
     prepare: Prepare | None = None
@@ -45,13 +46,22 @@ class GridSearchCV(Algorithm["Search"]):
         best = everything.fit(_with(self.estimator, search.best_params_), self.callback)
         yield SearchStep(model=replace(search, refitted=best), stopped="refitted")
 
+    @property
+    def predicts_numbers(self) -> bool:
+        return self.estimator.predicts_numbers
+
     def candidates(self) -> list[dict[str, Any]]:
-        names, known = sorted(self.param_grid), {field.name for field in fields(self.estimator)}  # type: ignore[arg-type]
+        grids = [self.param_grid] if isinstance(self.param_grid, Mapping) else self.param_grid
+        require(len(grids), "param_grid must hold at least one grid.")
+        return [params for grid in grids for params in self._combinations(grid)]
+
+    def _combinations(self, grid: Grid) -> list[dict[str, Any]]:
+        names, known = sorted(grid), {field.name for field in fields(self.estimator)}  # type: ignore[arg-type]
         for name in names:
             require(name in known, f"{type(self.estimator).__name__} has no setting named {name}.")
-            values = self.param_grid[name]
+            values = grid[name]
             require(np.iterable(values) and not isinstance(values, str) and len(values), f"List the values of {name}.")
-        return [dict(zip(names, values, strict=True)) for values in product(*map(self.param_grid.__getitem__, names))]
+        return [dict(zip(names, values, strict=True)) for values in product(*map(grid.__getitem__, names))]
 
     def _validate(self, params: dict[str, Any], folds: list[Fold]) -> tuple[tuple[FoldStep, ...], str]:
         try:
@@ -79,12 +89,11 @@ class Search:
 
     @property
     def best_index_(self) -> int:
-        means = np.nan_to_num(self.cv_results_["mean_test_score"], nan=-np.inf)
-        return int(np.argmax(means >= means.max() - TIE))
+        return int(self.cv_results_["rank_test_score"].argmin())
 
     @property
     def best_params_(self) -> dict[str, Any]:
-        return self.tried[self.best_index_].params
+        return dict(self.tried[self.best_index_].params)
 
     @property
     def best_score_(self) -> float:
@@ -98,12 +107,20 @@ class Search:
 
     @property
     def cv_results_(self) -> dict[str, Any]:
-        results: dict[str, Any] = {"params": [candidate.params for candidate in self.tried]}
+        results: dict[str, Any] = {"params": [dict(candidate.params) for candidate in self.tried]}
         for part in "train", "test":
             scores = np.array([getattr(candidate, f"{part}_scores") for candidate in self.tried])
             results |= {f"mean_{part}_score": scores.mean(axis=1), f"std_{part}_score": scores.std(axis=1)}
             results |= {f"split{fold}_{part}_score": column for fold, column in enumerate(scores.T)}
-        return results
+        means = np.nan_to_num(results["mean_test_score"], nan=-np.inf)
+        return results | {"rank_test_score": 1 + len(means) - np.sort(means).searchsorted(means + TIE, "right")}
+
+    @property
+    def classes_(self) -> Array:
+        return self.best_estimator_.classes_
+
+    def decision_function(self, X: ArrayLike) -> Array:
+        return self.best_estimator_.decision_function(X)
 
     def predict(self, X: ArrayLike) -> Array:
         return self.best_estimator_.predict(X)

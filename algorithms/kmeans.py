@@ -1,13 +1,13 @@
 """k-means: assign each row to its nearest centroid, move each centroid to the mean of its rows, repeat."""
 
 from collections.abc import Generator, Iterator
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .base import Algorithm, Array, Snapshot, Step, as_matrix, require
+from .base import Algorithm, Array, Snapshot, Step, as_matrix, require, require_count
 from .descent import shuffled_batches
 
 
@@ -18,6 +18,11 @@ class Clustering(Snapshot):
     cluster_centers_: Array
     labels_: Array
     inertia_: float
+    n_iter_: int = 0  # moves so far
+
+    @property
+    def n_features_in_(self) -> int:
+        return self.cluster_centers_.shape[1]
 
     def transform(self, X: ArrayLike) -> Array:
         """(rows, clusters) distances."""
@@ -26,8 +31,12 @@ class Clustering(Snapshot):
     def predict(self, X: ArrayLike) -> Array:
         return assign(self._rows(X), self.cluster_centers_).labels_
 
+    def score(self, X: ArrayLike, y: ArrayLike | None = None) -> float:
+        """Minus the inertia of these rows."""
+        return -assign(self._rows(X), self.cluster_centers_).inertia_
+
     def _rows(self, X: ArrayLike) -> Array:
-        return as_matrix(X, columns=self.cluster_centers_.shape[1])
+        return as_matrix(X, columns=self.n_features_in_)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -43,7 +52,8 @@ class KMeansStep(Step[Clustering]):
 
 @dataclass(frozen=True)
 class KMeans(Algorithm[Clustering]):
-    """Lloyd's algorithm from one start: "k-means++", "random" rows, or an array of centroids.
+    """Lloyd's algorithm from a start: "k-means++", "random" rows, or an array of centroids. Of `n_init` starts, the
+    steps are those of the one that ends with the least inertia. "auto" is ten for "random", and otherwise one.
 
     Stops with "converged" when no row changes cluster, "tol" when the centroids' squared moves sum to less than
     `tol` × the mean variance of the features, or "max_iter". A row between two centroids joins the first.
@@ -51,12 +61,16 @@ class KMeans(Algorithm[Clustering]):
 
     n_clusters: int = 8
     init: Literal["k-means++", "random"] | ArrayLike = "k-means++"
+    n_init: int | Literal["auto"] = 1
     max_iter: int = 300
     tol: float = 1e-4
     random_state: int | None = 0
 
     def steps(self, X: ArrayLike, y: ArrayLike | None = None) -> Iterator[KMeansStep]:
         X = self._checked(X)
+        return self._best_start(X)._run(X)
+
+    def _run(self, X: Array) -> Iterator[KMeansStep]:
         centroids = yield from self._start(X)
         model, tol = assign(X, centroids), self.tol * X.var(axis=0).mean()
         yield KMeansStep(model=model, phase="assign", n_iter=1)
@@ -65,7 +79,7 @@ class KMeans(Algorithm[Clustering]):
             moved, emptied = move(X, model)
             yield KMeansStep(model=moved, phase="move", n_iter=n_iter, emptied=emptied)
 
-            before, model = model, assign(X, moved.cluster_centers_)
+            before, model = model, assign(X, moved.cluster_centers_, n_iter)
             stopped = None
             if np.array_equal(model.labels_, before.labels_) and not emptied:
                 stopped = "converged"
@@ -76,6 +90,25 @@ class KMeans(Algorithm[Clustering]):
             yield KMeansStep(model=model, phase="assign", n_iter=n_iter + 1, stopped=stopped)
             if stopped:
                 return
+
+    def fit_predict(self, X: ArrayLike, y: ArrayLike | None = None) -> Array:
+        return self.fit(X).labels_.copy()
+
+    def fit_transform(self, X: ArrayLike, y: ArrayLike | None = None) -> Array:
+        return self.fit(X).transform(X)
+
+    def _best_start(self, X: Array) -> Self:
+        """This algorithm, with the seed of its best start. The first start is the one that `n_init=1` takes."""
+        starts = self.n_init
+        if starts == "auto":
+            starts = 10 if isinstance(self.init, str) and self.init == "random" else 1
+        require_count("n_init", starts)
+        if starts == 1:
+            return self
+        first = int(np.random.default_rng().integers(2**31)) if self.random_state is None else self.random_state
+        seeds = first, *np.random.default_rng(first).integers(2**31, size=starts - 1).tolist()
+        singles = [replace(self, n_init=1, random_state=seed) for seed in seeds]
+        return min(singles, key=lambda single: single.fit(X).inertia_)
 
     def _start(self, X: Array) -> Generator[KMeansStep, None, Array]:
         random = np.random.default_rng(self.random_state)
@@ -101,8 +134,10 @@ class KMeans(Algorithm[Clustering]):
 
     def _checked(self, X: ArrayLike) -> Array:
         X = np.asfortranarray(as_matrix(X))
-        require(1 <= self.n_clusters <= len(X), f"n_clusters must lie between 1 and the number of rows, {len(X)}.")
-        require(self.max_iter >= 1 and self.tol >= 0, "max_iter must be at least 1, and tol at least 0.")
+        require_count("n_clusters", self.n_clusters)
+        require_count("max_iter", self.max_iter)
+        require(self.n_clusters <= len(X), f"n_clusters must lie between 1 and the number of rows, {len(X)}.")
+        require(self.tol >= 0, "tol must be at least 0.")
         require(np.abs(X).max() < 1e150, "Squared distances overflow: rescale X.")
         return X
 
@@ -120,8 +155,10 @@ class MiniBatchKMeans(KMeans):
     batch_size: int = 1024
     max_no_improvement: int | None = 10
 
-    def steps(self, X: ArrayLike, y: ArrayLike | None = None) -> Iterator[KMeansStep]:
-        X = self._checked(X)
+    def _run(self, X: Array) -> Iterator[KMeansStep]:
+        require_count("batch_size", self.batch_size)
+        if self.max_no_improvement is not None:
+            require_count("max_no_improvement", self.max_no_improvement)
         model = assign(X, (yield from self._start(X)))
         seen, tol = np.zeros(self.n_clusters), self.tol * X.var(axis=0).mean()
         best, best_at, passes = model.inertia_, 0, 0
@@ -132,7 +169,7 @@ class MiniBatchKMeans(KMeans):
             sums, counts = totals(X[rows], model.labels_[rows], self.n_clusters)
             seen, passes = seen + counts, passes + ends_pass
             shift = (sums - counts[:, None] * model.cluster_centers_) / np.maximum(seen, 1)[:, None]
-            model = assign(X, model.cluster_centers_ + shift)
+            model = assign(X, model.cluster_centers_ + shift, n_iter)
             best, best_at = min((best, best_at), (model.inertia_, n_iter))
             stopped = None
             if np.square(shift).sum() < tol:
@@ -146,10 +183,10 @@ class MiniBatchKMeans(KMeans):
                 return
 
 
-def assign(X: Array, centroids: Array) -> Clustering:
+def assign(X: Array, centroids: Array, n_iter: int = 0) -> Clustering:
     distances = distances_to(centroids, X)
     nearest = distances.min(axis=0)
-    return Clustering(centroids, (distances <= nearest * (1 + 1e-12)).argmax(axis=0), float(nearest.sum()))
+    return Clustering(centroids, (distances <= nearest * (1 + 1e-12)).argmax(axis=0), float(nearest.sum()), n_iter)
 
 
 def move(X: Array, model: Clustering) -> tuple[Clustering, tuple[int, ...]]:
@@ -162,7 +199,8 @@ def move(X: Array, model: Clustering) -> tuple[Clustering, tuple[int, ...]]:
         owners[np.argpartition(gaps, -len(empty))[: -len(empty) - 1 : -1]] = empty
     sums, counts = totals(X, owners, k)
     centroids = np.where(counts[:, None] > 0, sums / np.maximum(counts, 1)[:, None], model.cluster_centers_)
-    return Clustering(centroids, owners, float(squared_gaps(X, centroids, owners).sum())), tuple(empty.tolist())
+    inertia = float(squared_gaps(X, centroids, owners).sum())
+    return Clustering(centroids, owners, inertia, model.n_iter_ + 1), tuple(empty.tolist())
 
 
 def totals(X: Array, labels: Array, k: int) -> tuple[Array, Array]:

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .base import Algorithm, Array, Model, Step, as_classes, as_matrix, as_numbers, require, sigmoid
+from .base import Algorithm, Array, Model, Step, as_classes, as_matrix, as_numbers, require, require_count, sigmoid
 from .linear_regression import LinearModel
 from .logistic_regression import LogisticModel, indicators, softplus
 from .terms import Terms
@@ -42,7 +42,8 @@ class _Path(Algorithm[Model]):
     ) -> Iterator[PathStep[Model]]:
         """θ has a column for each of `losses`."""
         require(len(self.Cs) and all(0 < C < np.inf for C in self.Cs), "Cs must hold at least one C, each above 0.")
-        require(self.max_iter >= 1 and self.tol >= 0, "max_iter must be at least 1, and tol at least 0.")
+        require_count("max_iter", self.max_iter)
+        require(self.tol >= 0, "tol must be at least 0.")
         terms = Terms.of(X, 1, centre=not self.penalize_intercept, scale=True)
         design = terms(X)
         theta = np.zeros((design.shape[1], len(losses)))
@@ -78,6 +79,7 @@ class _Path(Algorithm[Model]):
         return theta, False
 
 
+@dataclass(frozen=True, kw_only=True)
 class L1Path(_Path[LogisticModel]):
     """For classes. Each model is that of `LogisticRegression(l1_ratio=1, C=C, multi_class="ovr")`."""
 
@@ -89,8 +91,11 @@ class L1Path(_Path[LogisticModel]):
         return self._walk(X, losses, lambda terms, theta: LogisticModel(classes, terms, True, theta))
 
 
+@dataclass(frozen=True, kw_only=True)
 class LassoPath(_Path[LinearModel]):
     """For numbers, counted in standard deviations σ of y. Each model is the lasso's with alpha = σ / (C·rows)."""
+
+    predicts_numbers = True
 
     def steps(self, X: ArrayLike, y: ArrayLike | None = None) -> Iterator[PathStep[LinearModel]]:
         X = as_matrix(X)

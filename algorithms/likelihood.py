@@ -14,7 +14,7 @@ from typing import Generic, Self, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .base import Algorithm, Array, Step, as_matrix, require
+from .base import Algorithm, Array, Step, as_floats, as_matrix, log, require, require_count
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,8 @@ class MaximumLikelihood(Algorithm[Family], Generic[Family]):
         else:
             _require_proper(self.init)
         require(0 < self.learning_rate <= 1, "learning_rate must be above 0 and at most 1.")
-        require(self.max_iter >= 0 and self.tol >= 0, "max_iter and tol cannot be negative.")
+        require_count("max_iter", self.max_iter, least=0)
+        require(self.tol >= 0, "tol must be at least 0.")
 
 
 @dataclass(frozen=True)
@@ -186,12 +187,6 @@ def gaussian_log_density(x: Array, mean: Array | float, std: Array | float) -> A
         return -0.5 * np.minimum(np.square((x - mean) / std), 1e300) - (np.log(std) + 0.5 * np.log(2 * np.pi))
 
 
-def log(probability: Array) -> Array:
-    """What cannot happen has a log of −∞."""
-    with np.errstate(divide="ignore"):
-        return np.log(probability)
-
-
 def mean_and_std(X: Array, ddof: int = 0) -> Array:
     """Of each column's known cells; NaN where it has none. Rows are mapped to 0..1, so no square overflows."""
     X = np.asfortranarray(X)
@@ -209,7 +204,7 @@ def mean_and_std(X: Array, ddof: int = 0) -> Array:
 
 def _column(X: ArrayLike) -> Array:
     """The values of a flat list, or of a table with one column."""
-    values = np.asarray(X, dtype=float)
+    values = as_floats("X", X)
     return as_matrix(values[:, None] if values.ndim == 1 else values, columns=1)[:, 0]
 
 

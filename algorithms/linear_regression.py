@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .base import Algorithm, Array, Regressor, as_matrix, as_numbers, require
+from .base import Algorithm, Array, Regressor, as_matrix, as_numbers, require, require_count
 from .descent import DescentStep, GradientDescent, shuffled_batches
 from .terms import Terms, choose_rate
 
@@ -20,6 +20,10 @@ class LinearModel(Regressor):
 
     def predict(self, X: ArrayLike) -> Array:
         return self.terms(X) @ self.theta
+
+    @property
+    def n_features_in_(self) -> int:
+        return self.terms.features
 
     @property
     def coef_(self) -> Array:
@@ -36,7 +40,8 @@ class LinearRegression(Algorithm[LinearModel]):
 
     The cost is ½·mean((ŷ − y)²), or ½·Σ(ŷ − y)² with `cost="sum"`. `alpha` and `l1_ratio` set the penalty as in
     scikit-learn's ElasticNet; with `scale_terms` it falls on the weights of the standardised terms.
-    `learning_rate="auto"` descends on standardised terms at a safe rate, towards the same answer.
+    `learning_rate="auto"` descends on standardised terms at a safe rate, towards the same answer, and coasts
+    (Nesterov's method) unless it takes batches.
     `max_iter` counts updates of `batch_size` rows each, and `tol` is a share of the variance of y.
     `solver="normal"` solves the normal equations in one step.
     """
@@ -52,11 +57,14 @@ class LinearRegression(Algorithm[LinearModel]):
     cost: Literal["mean", "sum"] = "mean"
     solver: Literal["descent", "normal"] = "descent"
     random_state: int | None = 0
+    predicts_numbers = True
 
     def steps(self, X: ArrayLike, y: ArrayLike | None = None) -> Iterator[DescentStep[LinearModel]]:
         require(self.cost in ("mean", "sum"), "cost must be mean or sum.")
         require(self.solver in ("descent", "normal"), "solver must be descent or normal.")
         require(self.alpha >= 0, "alpha must be at least 0.")
+        if self.batch_size is not None:
+            require_count("batch_size", self.batch_size)
         X = as_matrix(X)
         m, target = len(X), as_numbers(y, len(X))
         standardise = self.scale_terms or self.learning_rate == "auto" or self.solver == "normal"
@@ -76,6 +84,7 @@ class LinearRegression(Algorithm[LinearModel]):
             require(np.isfinite(target @ target), "The cost overflows: rescale y.")
         descent = GradientDescent(
             learning_rate=choose_rate(self.learning_rate, design, times, self.batch_size),
+            optimizer="nesterov" if self.learning_rate == "auto" and batches is None else "plain",
             max_iter=self.max_iter,
             tol=self.tol * times * (target.var() or 1.0),
         )

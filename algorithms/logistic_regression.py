@@ -8,13 +8,13 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .base import Algorithm, Array, Classifier, as_classes, as_matrix, require, sigmoid, softmax
-from .descent import DescentStep, GradientDescent
+from .base import Algorithm, Array, ProbabilisticClassifier, as_classes, as_matrix, require, sigmoid, softmax
+from .descent import DescentStep, GradientDescent, Optimizer
 from .terms import Terms, choose_rate
 
 
 @dataclass(frozen=True, eq=False)
-class LogisticModel(Classifier):
+class LogisticModel(ProbabilisticClassifier):
     """θ has a column for each class, or with two classes just one, which speaks for the second."""
 
     classes_: Array
@@ -37,6 +37,10 @@ class LogisticModel(Classifier):
         return softmax(self.class_scores(X))
 
     @property
+    def n_features_in_(self) -> int:
+        return self.terms.features
+
+    @property
     def coef_(self) -> Array:
         return self.terms.unscaled(self.theta)[1:].T
 
@@ -52,7 +56,7 @@ class LogisticRegression(Algorithm[LogisticModel]):
     g is the sigmoid for two classes, and for more the softmax, or a sigmoid each with `multi_class="ovr"`.
     `C` and `l1_ratio` are scikit-learn's; `penalize_intercept` is liblinear's convention. With `scale_terms`
     the penalty falls on the weights of the standardised terms. `learning_rate="auto"` descends on standardised
-    terms at a safe rate, towards the same answer.
+    terms at a safe rate, with Nesterov's coasting, towards the same answer.
     """
 
     learning_rate: float | Literal["auto"] = "auto"
@@ -82,7 +86,10 @@ class LogisticRegression(Algorithm[LogisticModel]):
             1 / (self.C * len(X)), self.l1_ratio, theta, scaled=self.scale_terms, intercept=self.penalize_intercept
         )
         rate = choose_rate(self.learning_rate, design, 0.25 if sigmoids else 0.5, None)
-        yield from GradientDescent(learning_rate=rate, max_iter=self.max_iter, tol=self.tol).descend(
+        optimizer: Optimizer = "nesterov" if self.learning_rate == "auto" else "plain"
+        yield from GradientDescent(
+            learning_rate=rate, optimizer=optimizer, max_iter=self.max_iter, tol=self.tol
+        ).descend(
             lambda theta, _rows: log_loss(design, Y, theta, sigmoids),
             theta,
             partial(LogisticModel, classes, terms, self.multi_class == "ovr"),

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .base import Algorithm, Array, Classifier, Snapshot, Step, as_classes, as_matrix, require, softmax
-from .likelihood import gaussian_log_density, log, mean_and_std
+from .base import Algorithm, Array, Classifier, Snapshot, Step, as_classes, as_matrix, log, require, softmax
+from .likelihood import gaussian_log_density, mean_and_std
 
 MOST_CATEGORIES = 1_000_000
 
@@ -57,7 +57,7 @@ class BayesModel(Classifier):
     def log_factors(self, X: ArrayLike) -> Iterator[Array]:
         """The logs of p(c), then of each p(xⱼ | c), as (classes, rows) arrays. Adding logs cannot underflow."""
         columns = as_matrix(X, columns=self.n_features_in_, allow_missing=True).T
-        yield np.log(self.class_prior_)[:, None].repeat(columns.shape[1], axis=1)
+        yield self.class_log_prior_[:, None].repeat(columns.shape[1], axis=1)
         for likelihood, x in zip(self.likelihoods, columns, strict=False):
             missing = np.isnan(x)
             factor = likelihood.log_likelihood(np.where(missing, 0, x))
@@ -72,13 +72,27 @@ class BayesModel(Classifier):
         """log p(c | x), plus a constant for each row. Where zero counts veto every class, the priors decide."""
         # What a factor says equally of all classes is dropped first, or a huge one would swallow the others' digits.
         scores = np.asarray(sum(map(_relative_to_best, self.log_factors(X))))
-        scores[:, np.isneginf(scores).all(axis=0)] = np.log(self.class_prior_)[:, None]
+        scores[:, np.isneginf(scores).all(axis=0)] = self.class_log_prior_[:, None]
         scores = _relative_to_best(scores)
         scores[scores > -1e-12] = 0  # a tie stays a tie in whatever order its factors came
         return scores.T
 
     def predict_proba(self, X: ArrayLike) -> Array:
         return softmax(self.class_scores(X))
+
+    def predict_log_proba(self, X: ArrayLike) -> Array:
+        scores = self.class_scores(X)  # The best is 0, so the sum neither overflows nor vanishes.
+        return scores - np.log(np.exp(scores).sum(axis=1, keepdims=True))
+
+    @property
+    def class_log_prior_(self) -> Array:
+        return np.log(self.class_prior_)
+
+    @property
+    def feature_log_prob_(self) -> list[Array]:
+        """(classes, categories) of log p(x | c), for each categorical feature."""
+        tables = [each for each in self.likelihoods if isinstance(each, Counts)]
+        return [table.log_likelihood(np.arange(table.counts.shape[1])) for table in tables]
 
     @property
     def theta_(self) -> Array:

@@ -5,12 +5,11 @@ Of rows equally far away, the earlier one is the nearer. A tied vote goes to the
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from numbers import Integral
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .base import Algorithm, Array, Classifier, Step, as_classes, as_matrix, require
+from .base import Algorithm, Array, Classifier, Step, as_classes, as_matrix, require, require_count
 from .nearest import nearest_rows
 
 
@@ -24,6 +23,10 @@ class Neighborhood(Classifier):
     n_neighbors: int
     weights: str
     p: int
+
+    @property
+    def n_features_in_(self) -> int:
+        return self.rows.shape[1]
 
     def predict_proba(self, X: ArrayLike) -> Array:
         """Each class's share of the vote."""
@@ -63,7 +66,7 @@ class Neighborhood(Classifier):
             yield _shares(votes)
 
     def _checked(self, X: ArrayLike) -> Array:
-        return as_matrix(X, columns=self.rows.shape[1])
+        return as_matrix(X, columns=self.n_features_in_)
 
 
 @dataclass(frozen=True)
@@ -79,7 +82,7 @@ class KNeighborsClassifier(Algorithm[Neighborhood]):
         rows = as_matrix(X).copy(order="F")  # distances are summed a column at a time
         classes, codes = as_classes(y, len(rows))
         k, p = self.n_neighbors, {"minkowski": self.p, "manhattan": 1, "euclidean": 2}.get(self.metric, 0)
-        require(isinstance(k, Integral) and k >= 1, "n_neighbors must be a whole number, 1 or more.")
+        require_count("n_neighbors", k)
         require(k <= len(rows), f"n_neighbors is {k}, but the number of training rows is only {len(rows)}.")
         require(self.weights in ("uniform", "distance"), 'weights must be "uniform" or "distance".')
         require(p in (1, 2), 'metric must be "euclidean", "manhattan", or "minkowski" with p = 1 or 2.')

@@ -19,6 +19,15 @@ class PCAModel(Snapshot):
     components_: Array
     explained_variance_: Array
     total_variance_: float
+    n_samples_: int
+
+    @property
+    def n_features_in_(self) -> int:
+        return len(self.mean_)
+
+    @property
+    def singular_values_(self) -> Array:
+        return np.sqrt(self.explained_variance_ * (self.n_samples_ - 1))
 
     @property
     def n_components_(self) -> int:
@@ -29,7 +38,7 @@ class PCAModel(Snapshot):
         return self.explained_variance_ / self.total_variance_
 
     def standardize(self, X: ArrayLike) -> Array:
-        return (as_matrix(X, columns=len(self.mean_)) - self.mean_) / self.scale_
+        return (as_matrix(X, columns=self.n_features_in_) - self.mean_) / self.scale_
 
     def transform(self, X: ArrayLike) -> Array:
         return self.standardize(X) @ self.components_.T
@@ -82,6 +91,9 @@ class PCA(Algorithm[PCAModel]):
 
         yield PCAStep(phase="project", result=Z @ W, model=model, stopped="projected")
 
+    def fit_transform(self, X: ArrayLike, y: ArrayLike | None = None) -> Array:
+        return self.fit(X).transform(X)
+
     def _centred(self, X: Array) -> tuple[Array, PCAModel]:
         """Z, and the model whose axes are still the columns themselves."""
         rows, columns = X.shape
@@ -95,7 +107,7 @@ class PCA(Algorithm[PCAModel]):
                 Z /= scale
             variance = np.einsum("ij,ij->j", Z, Z) / (rows - 1)
             require(1e-290 < variance.sum() < 1e290, "The values are too large or too small to square: rescale them.")
-        return Z, PCAModel(X[0] + shift, scale, np.eye(columns), variance, float(variance.sum()))
+        return Z, PCAModel(X[0] + shift, scale, np.eye(columns), variance, float(variance.sum()), rows)
 
     def _count(self, shares: Array) -> int:
         k, most = self.n_components, len(shares)

@@ -5,20 +5,41 @@ that learns it against the rest, and the highest score wins.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .base import Algorithm, Array, Classifier, Step, as_classes, as_matrix, require
+from .base import Algorithm, Array, Classifier, Step, as_classes, as_matrix, last_model, require, require_count
 
 LOOK_AHEAD = 64  # rows scored at once in the search for the next mistake
+
+
+def one_pass(w: Array, signed: Array, eta: float) -> tuple[Array, list[int], float]:
+    """One neuron meets each row y·x in turn. Returns its new weights, the rows it got wrong, and its total loss."""
+    mistakes, loss, at, corrections = [], 0.0, 0, eta * signed
+    while at < len(signed):
+        margins = signed[at : at + LOOK_AHEAD].dot(w)
+        for margin in margins.data:
+            if margin <= 0:
+                w = w + corrections[at]
+                mistakes.append(at)
+                loss -= margin
+                at += 1
+                break  # The margins of the rows ahead are out of date.
+            at += 1
+    return w, mistakes, loss
 
 
 @dataclass(frozen=True, eq=False)
 class PerceptronModel(Classifier):
     classes_: Array
     weights: Array  # (neurons, features + 1): the bias b is the last weight, on an input that is always 1
+    n_iter_: int = 0  # passes begun
+
+    @property
+    def n_features_in_(self) -> int:
+        return self.coef_.shape[1]
 
     @property
     def coef_(self) -> Array:
@@ -30,7 +51,7 @@ class PerceptronModel(Classifier):
 
     def decision_function(self, X: ArrayLike) -> Array:
         """w·x + b: (rows,) for one neuron, else (rows, classes)."""
-        scores = as_matrix(X, columns=self.coef_.shape[1]) @ self.coef_.T + self.intercept_
+        scores = as_matrix(X, columns=self.n_features_in_) @ self.coef_.T + self.intercept_
         return scores[:, 0] if len(self.weights) == 1 else scores
 
     def class_scores(self, X: ArrayLike) -> Array:
@@ -66,11 +87,16 @@ class Perceptron(Algorithm[PerceptronModel]):
     def __post_init__(self) -> None:
         require(0 < self.eta0 < np.inf, "eta0 must be a positive number.")
         require(self.tol is None or self.tol >= 0, "tol must be None, or at least 0.")
-        for name in ("max_iter", "n_iter_no_change"):
-            count = getattr(self, name)
-            require(isinstance(count, int | np.integer) and count >= 1, f"{name} must be a whole number, at least 1.")
+        require_count("max_iter", self.max_iter)
+        require_count("n_iter_no_change", self.n_iter_no_change)
 
     def steps(self, X: ArrayLike, y: ArrayLike | None = None) -> Iterator[PerceptronStep]:
+        return self._run(X, y, each_mistake=True)
+
+    def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> PerceptronModel:
+        return last_model(self._run(X, y, each_mistake=False))
+
+    def _run(self, X: ArrayLike, y: ArrayLike | None, each_mistake: bool) -> Iterator[PerceptronStep]:
         classes, inputs, targets = self._inputs_and_targets(X, y)
         rng = np.random.default_rng(self.random_state)
         model = PerceptronModel(classes, np.zeros((targets.shape[1], inputs.shape[1])))
@@ -82,21 +108,21 @@ class Perceptron(Algorithm[PerceptronModel]):
         patience = _Patience(len(model.weights), self.tol, self.n_iter_no_change)
         for epoch in range(1, self.max_iter + 1):
             order = rng.permutation(len(inputs)) if self.shuffle else np.arange(len(inputs))
-            xs, ys, learning = inputs[order], targets[order], patience.learning
-            before, loss, at = model, np.zeros(len(learning)), -1
-            while mistake := _next_mistake(model.weights, xs, ys, learning, at + 1):
-                at, scores, wrong = mistake
-                pushes = self.eta0 * ys[at] * wrong
-                model = PerceptronModel(classes, model.weights + pushes[:, None] * xs[at])
-                loss += np.abs(scores) * wrong
-                yield PerceptronStep(model=model, epoch=epoch, row=int(order[at]), scores=scores, pushes=pushes)
+            xs, ys = inputs.take(order, axis=0), targets.take(order, axis=0)
+            weights, wrong, loss = model.weights.copy(), np.zeros(ys.shape, dtype=bool), np.zeros(ys.shape[1])
+            for k in np.flatnonzero(patience.learning):
+                weights[k], mistakes, loss[k] = one_pass(weights[k], ys[:, [k]] * xs, self.eta0)
+                wrong[mistakes, k] = True
+            if each_mistake:
+                yield from _corrections(replace(model, n_iter_=epoch), order, xs, self.eta0 * ys * wrong)
+            model = PerceptronModel(classes, weights, epoch)
             patience.note(loss / len(inputs))
-            if model is before or not patience.learning.any():
+            settled = not (wrong.any() and patience.learning.any())
+            if settled:
                 break
 
         separated = (targets * (inputs @ model.weights.T) > 0).all()
-        gave_up = model is before or not patience.learning.any()
-        stopped = "converged" if separated else "no_improvement" if gave_up else "max_iter"
+        stopped = "converged" if separated else "no_improvement" if settled else "max_iter"
         yield PerceptronStep(model=model, epoch=epoch, stopped=stopped)
 
     def _inputs_and_targets(self, X: ArrayLike, y: ArrayLike | None) -> tuple[Array, Array, Array]:
@@ -109,15 +135,13 @@ class Perceptron(Algorithm[PerceptronModel]):
         return classes, np.column_stack([X, np.ones(len(X))]), np.where(codes[:, None] == neurons, 1.0, -1.0)
 
 
-def _next_mistake(weights: Array, xs: Array, ys: Array, learning: Array, start: int) -> tuple[int, Array, Array] | None:
-    """The first row from `start` that a learning neuron gets wrong, its scores, and which neurons are wrong."""
-    for first in range(start, len(xs), LOOK_AHEAD):
-        scores = xs[first : first + LOOK_AHEAD] @ weights.T
-        wrong = (ys[first : first + LOOK_AHEAD] * scores <= 0) & learning
-        row, neuron = divmod(int(wrong.argmax()), len(weights))
-        if wrong[row, neuron]:
-            return first + row, scores[row].copy(), wrong[row]
-    return None
+def _corrections(model: PerceptronModel, rows: Array, xs: Array, pushes: Array) -> Iterator[PerceptronStep]:
+    """A pass, told one row at a time: a step for each row that pushed any neuron."""
+    wrong = pushes.any(axis=1)
+    for row, x, push in zip(rows[wrong].tolist(), xs[wrong], pushes[wrong], strict=True):
+        scores = model.weights.dot(x)
+        model = PerceptronModel(model.classes_, model.weights + push[:, None] * x, model.n_iter_)
+        yield PerceptronStep(model=model, epoch=model.n_iter_, row=row, scores=scores, pushes=push)
 
 
 class _Patience:

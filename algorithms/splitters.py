@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sized
 from dataclasses import KW_ONLY, dataclass
-from math import ceil
 from numbers import Integral
 from typing import Any, ClassVar
 
@@ -11,7 +10,7 @@ import numpy as np
 from numpy.random import RandomState
 from numpy.typing import ArrayLike
 
-from .base import Array, as_classes, require
+from .base import Array, as_classes, require, require_count
 
 Split = tuple[Array, Array]  # The numbers of the training rows, and of the held-out rows.
 
@@ -28,13 +27,13 @@ class KFold(Splitter):
     n_splits: int = 5
     _: KW_ONLY
     shuffle: bool = False
-    random_state: int | None = None
+    random_state: int | None = 0
 
     def split(self, X: Sized, y: ArrayLike | None = None) -> Iterator[Split]:
         return self.turns(len(X), y, RandomState(self.random_state))
 
     def turns(self, rows: int, y: ArrayLike | None, random: RandomState) -> Iterator[Split]:
-        require(isinstance(self.n_splits, Integral) and self.n_splits >= 2, "n_splits must be 2 or more.")
+        require_count("n_splits", self.n_splits, least=2)
         require(self.n_splits <= rows, f"{rows} rows are too few for {self.n_splits} folds.")
         fold_of = self.deal(rows, y, random)
         for fold in range(self.n_splits):
@@ -69,11 +68,11 @@ class RepeatedKFold(Splitter):
 
     n_splits: int = 5
     n_repeats: int = 10
-    random_state: int | None = None
+    random_state: int | None = 0
     once: ClassVar[type[KFold]] = KFold
 
     def split(self, X: Sized, y: ArrayLike | None = None) -> Iterator[Split]:
-        require(self.n_repeats >= 1, "n_repeats must be 1 or more.")
+        require_count("n_repeats", self.n_repeats)
         random = RandomState(self.random_state)
         for _repeat in range(self.n_repeats):
             yield from self.once(self.n_splits, shuffle=True).turns(len(X), y, random)
@@ -91,12 +90,12 @@ class ShuffleSplit(Splitter):
     n_splits: int = 10
     _: KW_ONLY
     test_size: float = 0.1
-    random_state: int | None = None
+    random_state: int | None = 0
 
     def split(self, X: Sized, y: ArrayLike | None = None) -> Iterator[Split]:
         rows, random = len(X), RandomState(self.random_state)
-        held = ceil(self.test_size * rows)
-        require(0 < held < rows, f"test_size must leave some of the {rows} rows to train on, and some to score on.")
+        require_count("n_splits", self.n_splits)
+        held = held_out(self.test_size, rows)
         for _draw in range(self.n_splits):
             yield self.draw(rows, held, y, random)
 
@@ -129,6 +128,13 @@ def _apportion(counts: Array, total: int, random: RandomState) -> Array:
             tied = np.flatnonzero(remainders == remainder)
             whole[random.choice(tied, min(len(tied), left), replace=False)] += 1
     return whole
+
+
+def held_out(test_size: float, rows: int) -> int:
+    """A share of the rows, rounded up, or a whole count."""
+    held = test_size if isinstance(test_size, Integral) else np.ceil(test_size * rows)
+    require(0 < held < rows, f"test_size must leave some of the {rows} rows to train on, and some to score on.")
+    return int(held)
 
 
 def as_splits(cv: Any, X: Array, y: Array, stratify: bool) -> list[Split]:

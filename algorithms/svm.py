@@ -4,10 +4,8 @@ Each pair of classes gets a machine, trained by SMO (see `smo`), for which y = +
 With more than two classes the machines vote: one against one.
 """
 
-from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import combinations
 from numbers import Integral
 
@@ -27,6 +25,7 @@ class SVCModel(Classifier):
     classes_: Array
     kernel: Kernel
     X: Array  # the training rows
+    codes: Array  # each one's position in `classes_`
     machines: tuple[Machine, ...]  # those begun so far, in the order of `pairs`
 
     @property
@@ -34,13 +33,22 @@ class SVCModel(Classifier):
         """Each machine's negative and positive class, as positions in `classes_`."""
         return list(combinations(range(len(self.classes_)), 2))[: len(self.machines)]
 
-    @cached_property
+    @property
+    def n_features_in_(self) -> int:
+        return self.X.shape[1]
+
+    @property
     def support_(self) -> Array:
-        """The training rows with α > 0 in any machine, in ascending order."""
+        """The training rows with α > 0 in any machine, class by class."""
         supporting = np.zeros(len(self.X), dtype=bool)
         for machine in self.machines:
             supporting[machine.rows[machine.beta != 0]] = True
-        return np.flatnonzero(supporting)
+        rows = np.flatnonzero(supporting)
+        return rows[self.codes[rows].argsort(kind="stable")]
+
+    @property
+    def n_support_(self) -> Array:
+        return np.bincount(self.codes[self.support_], minlength=len(self.classes_))
 
     @property
     def support_vectors_(self) -> Array:
@@ -48,11 +56,18 @@ class SVCModel(Classifier):
 
     @property
     def dual_coef_(self) -> Array:
-        """(machines, support vectors) values of yᵢ αᵢ. Unlike scikit-learn's, it has a row for each machine."""
-        beta = np.zeros((len(self.machines), len(self.X)))
-        for coefficients, machine in zip(beta, self.machines, strict=True):
-            coefficients[machine.rows] = machine.beta
+        """(classes − 1, support vectors) values of yᵢ αᵢ: a row's own class against each of the others, in order."""
+        beta = np.zeros((len(self.classes_) - 1, len(self.X)))
+        for (negative, positive), machine in zip(self.pairs, self.machines, strict=True):
+            beta[np.where(machine.y > 0, negative, positive - 1), machine.rows] = machine.beta
         return self._sign * beta[:, self.support_]
+
+    def _expansion(self) -> tuple[Array, Array]:
+        """The support vectors, and their (support vectors, machines) values of yᵢ αᵢ."""
+        beta, support = np.zeros((len(self.X), len(self.machines))), self.support_
+        for coefficients, machine in zip(beta.T, self.machines, strict=True):
+            coefficients[machine.rows] = machine.beta
+        return self.X[support], beta[support]
 
     @property
     def intercept_(self) -> Array:
@@ -63,7 +78,8 @@ class SVCModel(Classifier):
         """w = Σ αᵢ yᵢ xᵢ for each machine."""
         if self.kernel.name != "linear":
             raise AttributeError("Only the linear kernel has its w in the space of the features.")
-        return self.dual_coef_ @ self.support_vectors_
+        vectors, beta = self._expansion()
+        return self._sign * beta.T @ vectors
 
     @property
     def n_iter_(self) -> Array:
@@ -76,8 +92,8 @@ class SVCModel(Classifier):
 
     def pair_scores(self, X: ArrayLike) -> Array:
         """(rows, machines) values of f(x) = Σ αᵢ yᵢ k(xᵢ, x) + b."""
-        X = as_matrix(X, columns=self.X.shape[1])
-        return self._sign * (self.kernel.weighted_sum(self.support_vectors_, self.dual_coef_.T, X) + self.intercept_)
+        X = as_matrix(X, columns=self.n_features_in_)
+        return self.kernel.weighted_sum(*self._expansion(), X) + [machine.bias for machine in self.machines]
 
     def class_scores(self, X: ArrayLike) -> Array:
         """−f and f for two classes; for more, the votes."""
@@ -109,8 +125,7 @@ class SVCStep(Step[SVCModel]):
 class SVC(Algorithm[SVCModel]):
     """Stops as "converged", "one_class", or if any machine does, "max_iter" or "diverged". `C=inf` is the hard margin.
 
-    `max_iter` counts each machine's pair updates. So that a hopeless fit ends, −1 allows a million, and `fit` then
-    refuses to hand out a model that has not converged.
+    `max_iter` counts each machine's pair updates. So that a hopeless fit ends, −1 allows a million.
     """
 
     C: float = 1.0
@@ -134,7 +149,7 @@ class SVC(Algorithm[SVCModel]):
         limit = self.max_iter if self.max_iter >= 0 else MOST_UPDATES
         pairs = list(combinations(range(len(classes)), 2))
         if not pairs:
-            yield SVCStep(model=SVCModel(classes, kernel, X, ()), stopped="one_class")
+            yield SVCStep(model=SVCModel(classes, kernel, X, codes, ()), stopped="one_class")
 
         trained: tuple[Machine, ...] = ()
         for negative, positive in pairs:
@@ -142,21 +157,13 @@ class SVC(Algorithm[SVCModel]):
             rows = np.concatenate([np.flatnonzero(codes == negative), np.flatnonzero(codes == positive)])[::-1]
             signs = np.where(codes[rows] == positive, 1.0, -1.0)
             for machine, update in smo(X, rows, signs, kernel, self.C):
-                model = SVCModel(classes, kernel, X, (*trained, machine))
+                model = SVCModel(classes, kernel, X, codes, (*trained, machine))
                 finished = not self.tol <= machine.violation < RUNAWAY or machine.n_iter == limit
                 last = finished and len(model.machines) == len(pairs)
                 yield SVCStep(model=model, update=update, stopped=self._verdict(model) if last else None)
                 if finished:
                     break
             trained = model.machines
-
-    def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> SVCModel:
-        (last,) = deque(self.steps(X, y), maxlen=1)
-        require(
-            self.max_iter >= 0 or last.stopped in ("converged", "one_class"),
-            "The SVM did not converge: scale the features, lower C, or set max_iter to accept an unfinished model.",
-        )
-        return last.model
 
     def _verdict(self, model: SVCModel) -> str:
         worst = max(machine.violation for machine in model.machines)

@@ -8,7 +8,7 @@ from typing import Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .base import Array, Snapshot, as_matrix, require
+from .base import Array, Snapshot, as_matrix, require, require_count
 from .descent import Penalty
 
 MAX_TERMS = 500
@@ -30,7 +30,7 @@ class Terms(Snapshot):
     @classmethod
     def of(cls, X: Array, degree: int, *, centre: bool, scale: bool) -> Self:
         features = X.shape[1]
-        require(degree >= 1, "degree must be at least 1.")
+        require_count("degree", degree)
         require(degree == 1 or count_terms(features, degree) <= MAX_TERMS, f"That makes over {MAX_TERMS} terms.")
         factors = tuple(f for d in range(1, degree + 1) for f in combinations_with_replacement(range(features), d))
         with np.errstate(over="ignore", invalid="ignore"):

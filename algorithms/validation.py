@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .base import Algorithm, Array, Regressor, Snapshot, Step, as_matrix, r_squared, require
+from .base import Algorithm, Array, Snapshot, Step, as_matrix, is_fitted_attribute, r_squared, require
 from .splitters import as_splits
 
 Transform = Callable[[Array], Array]
@@ -61,7 +61,7 @@ def learning_curve(
     train_sizes: Sequence[float] = (0.1, 0.325, 0.55, 0.775, 1.0),
     cv: Any = 5,
     shuffle: bool = False,
-    random_state: int | None = None,
+    random_state: int | None = 0,
     prepare: Prepare | None = None,
     callback: Callback | None = None,
 ) -> tuple[Array, Array, Array]:
@@ -101,8 +101,15 @@ class Pipeline:
     def predict_proba(self, X: ArrayLike) -> Array:
         return self.model.predict_proba(self._prepared(X))
 
+    def decision_function(self, X: ArrayLike) -> Array:
+        return self.model.decision_function(self._prepared(X))
+
     def score(self, X: ArrayLike, y: ArrayLike) -> float:
         return self.model.score(self._prepared(X), y)
+
+    def __getattr__(self, name: str) -> Any:
+        """The model's fitted attributes, such as `coef_`, which speak of the prepared columns."""
+        return getattr(self.model, name) if is_fitted_attribute(name) else object.__getattribute__(self, name)
 
     def _prepared(self, X: ArrayLike) -> Array:
         return self.transform(as_matrix(X, allow_missing=True))
@@ -148,7 +155,7 @@ class Fold(Snapshot):
         # The parts are prepared apart, as filling a gap from a neighbouring row must not reach across them.
         guesses = pipeline.model.predict(np.vstack([self.transform(self.X[rows]) for rows in (self.train, self.test)]))
         seen, unseen = guesses[: len(self.train)], guesses[len(self.train) :]
-        if isinstance(pipeline.model, Regressor):
+        if estimator.predicts_numbers:
             require(len(self.test) > 1, "R² needs two or more held-out rows in every fold.")
             scores = r_squared(self.y[self.train], seen), r_squared(self.y[self.test], unseen)
         else:
@@ -168,6 +175,5 @@ def make_folds(
 ) -> list[Fold]:
     X, y = as_matrix(X, allow_missing=True), np.asarray(y)
     require(y.shape == (len(X),), f"y must hold one value for each of the {len(X)} rows of X.")
-    # Regressors are named as in scikit-learn, which is all that tells them apart before they are fitted.
-    regressor = type(estimator).__name__.endswith(("Regressor", "LinearRegression"))
-    return [Fold.of(X, y, train, test, prepare) for train, test in as_splits(cv, X, y, stratify=not regressor)]
+    splits = as_splits(cv, X, y, stratify=not estimator.predicts_numbers)
+    return [Fold.of(X, y, train, test, prepare) for train, test in splits]

@@ -33,7 +33,7 @@ class VotingClassifier(Algorithm["Committee"]):
     voting: str = "hard"
     weights: Sequence[float] | str | None = None
     validation_fraction: float = 0.25
-    random_state: int | None = None
+    random_state: int | None = 0
 
     def steps(self, X: ArrayLike, y: ArrayLike | None = None) -> Iterator["VotingStep"]:
         """A step as each voter joins, with one vote each, and a last step that weighs them."""
@@ -48,7 +48,7 @@ class VotingClassifier(Algorithm["Committee"]):
         for name, learner in self.estimators:
             voters += (learner.fit(X[~aside], classes[codes[~aside]]),)
             require(isinstance(voters[-1], Classifier), f"{name} cannot vote: it is not a classifier.")
-            equals = Committee(classes, voters, self.voting, Fixed(np.ones(len(voters))))
+            equals = Committee(classes, X.shape[1], voters, self.voting, Fixed(np.ones(len(voters))))
             yield VotingStep(model=equals, validation=aside)
 
         record, trust = None, equals.trust
@@ -58,7 +58,7 @@ class VotingClassifier(Algorithm["Committee"]):
             trust = record.trust(self.weights)
         elif self.weights is not None:
             trust = Fixed(np.array(self.weights, dtype=float))
-        model = Committee(classes, voters, self.voting, trust)
+        model = Committee(classes, X.shape[1], voters, self.voting, trust)
         yield VotingStep(model=model, validation=aside, record=record, stopped="weighed")
 
     def _check(self) -> None:
@@ -125,6 +125,7 @@ class TrackRecord(Snapshot):
 @dataclass(frozen=True, eq=False)
 class Committee(Classifier):
     classes_: Array
+    n_features_in_: int
     estimators_: tuple[Classifier, ...]
     voting: str
     trust: Callable[[Array], Array]

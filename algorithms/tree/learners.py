@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..base import Algorithm, Array, as_classes, as_matrix, as_numbers, require
+from ..base import Algorithm, Array, as_classes, as_matrix, as_numbers, require, require_count
 from .criteria import CLASS_CRITERIA, SquaredError
 from .grow import Limits, grow, with_decimal_thresholds
 from .models import TreeClassifier, TreeModel, TreeRegressor
@@ -53,7 +53,7 @@ class DecisionTree(Algorithm[Fitted]):
     categorical_features: Sequence[int] | None = None
     pruning: str | None = None
     ccp_alpha: float = 0.0
-    random_state: int | None = None
+    random_state: int | None = 0
 
     def steps(
         self,
@@ -121,13 +121,10 @@ class DecisionTree(Algorithm[Fitted]):
 
     def limits(self, n_features: int) -> Limits:
         """The checked settings that `grow` needs."""
-        for name, least in (("max_depth", 1), ("min_samples_split", 2), ("min_samples_leaf", 1)):
-            value = getattr(self, name)
-            unlimited = name == "max_depth" and value is None
-            require(
-                unlimited or (isinstance(value, int | np.integer) and value >= least),
-                f"{name} must be a whole number, {least} or more.",
-            )
+        if self.max_depth is not None:
+            require_count("max_depth", self.max_depth)
+        require_count("min_samples_split", self.min_samples_split, least=2)
+        require_count("min_samples_leaf", self.min_samples_leaf)
         for name in ("min_impurity_decrease", "min_gain", "ccp_alpha"):
             require(getattr(self, name) >= 0, f"{name} must be 0 or more.")
         return Limits(
@@ -232,6 +229,7 @@ class DecisionTreeRegressor(DecisionTree[TreeRegressor]):
     """CART for numbers: each split lowers the squared error most, and a leaf predicts the mean of its rows."""
 
     criterion: str = "squared_error"
+    predicts_numbers = True
 
     def search(self, columns: Columns) -> Search:
         require(self.criterion == "squared_error", 'criterion must be "squared_error".')

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..base import Array, Classifier, Regressor, Snapshot, as_matrix
+from ..base import Array, ProbabilisticClassifier, Regressor, Snapshot, as_matrix
 from .nodes import Tree
 
 
@@ -22,6 +22,10 @@ class TreeModel(Snapshot):
         return self.grown.cut(self.cut)
 
     @property
+    def n_features_in_(self) -> int:
+        return len(self.grown.categorical)
+
+    @property
     def feature_importances_(self) -> Array:
         return self.tree_.importances()
 
@@ -33,14 +37,14 @@ class TreeModel(Snapshot):
 
     def apply(self, X: ArrayLike) -> Array:
         """The node of `tree_` where each row ends."""
-        return self.tree_.apply(as_matrix(X, columns=len(self.grown.categorical)))
+        return self.tree_.apply(as_matrix(X, columns=self.n_features_in_))
 
     def _values(self, X: ArrayLike) -> Array:
-        return self.tree_.predict(as_matrix(X, columns=len(self.grown.categorical), allow_missing=True))
+        return self.tree_.predict(as_matrix(X, columns=self.n_features_in_, allow_missing=True))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class TreeClassifier(TreeModel, Classifier):
+class TreeClassifier(TreeModel, ProbabilisticClassifier):
     classes_: Array
     tie_class: int = 0
 

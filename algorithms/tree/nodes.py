@@ -178,10 +178,14 @@ class Tree(Snapshot):
                 blocks += (left, x0, x1, y0, cut), (left + 1, x0, x1, cut, y1)
         return grid
 
-    def importances(self) -> Array:
-        """Each feature's share of the impurity that the splits remove. All 0 if they remove none."""
+    def gains(self) -> Array:
+        """The weighted impurity that the splits on each feature remove."""
         split = ~self.is_leaf
-        removed = np.bincount(self.feature[split], (self.weight * self.gain)[split], len(self.categorical))
+        return np.bincount(self.feature[split], (self.weight * self.gain)[split], len(self.categorical))
+
+    def importances(self) -> Array:
+        """Each feature's share of the `gains`. All 0 if there are none."""
+        removed = self.gains()
         return removed / (removed.sum() or 1)
 
     def cut(self, nodes: Array) -> Self:
@@ -199,7 +203,9 @@ class Tree(Snapshot):
     def subset(self, nodes: Array) -> Self:
         """The tree that these nodes (ascending) form."""
         fields = {name: getattr(self, name)[nodes] for name in NODE_FIELDS}
-        fields["parent"] = nodes.searchsorted(fields["parent"])
+        number = np.empty(len(self), dtype=np.intp)
+        number[nodes] = np.arange(len(nodes))
+        fields["parent"] = number[fields["parent"]]
         fields["parent"][0] = -1
         return type(self)(self.categorical, self.multiway, **fields)
 

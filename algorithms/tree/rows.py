@@ -5,13 +5,13 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ..base import Array, require
+from ..base import Array, Snapshot, require
 
 # Fractions of rows, and gains, that fall this little short of a limit have reached it.
 ROUNDING = 1e-9
 
 
-class Columns:
+class Columns(Snapshot):
     """X with each value's rank in its column. Rank once, then grow any number of trees on the same X."""
 
     def __init__(self, X: Array, categorical_features: Sequence[int] = ()) -> None:
@@ -27,6 +27,7 @@ class Columns:
         self.every_feature = np.arange(self.n_features)[:, None]
         self.has_categories = bool(self.categorical.any())
         self.has_gaps = bool(np.isnan(self.values).any())
+        self.__post_init__()
 
 
 class Level(NamedTuple):

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ..base import Array, Model, Step
+from ..base import Array, Model, Snapshot, Step
 from .criteria import Summary
 from .nodes import Tree, Visits, answer
 from .pruning import Link, Verdict
@@ -27,7 +27,7 @@ class Candidates(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Training:
+class Training(Snapshot):
     """A grown tree with what it grew from."""
 
     tree: Tree

@@ -96,3 +96,25 @@ def test_pasting_draws_each_row_at_most_once():
 def test_a_bad_setting_is_named(algorithm, problem):
     with pytest.raises(ValueError, match=problem):
         algorithm.fit(*MOONS)
+
+
+@pytest.mark.parametrize("max_features", [2, 0.5])
+def test_each_member_learns_from_its_own_columns(max_features):
+    rng = np.random.default_rng(0)
+    rows = np.column_stack([rng.normal(size=(80, 3)), rng.integers(3, size=80)])
+    y = rows[:, 0] + (rows[:, 3] == 1)
+    tree = DecisionTreeRegressor(max_depth=2, categorical_features=[3])
+    bagging = BaggingRegressor(tree, max_features=max_features, bootstrap=False)
+    bag = bagging.fit(rows, y)
+    assert {len(set(features)) for features in bag.estimators_features_} == {2}
+    assert len({tuple(features) for features in bag.estimators_features_}) > 2
+    alone = [
+        DecisionTreeRegressor(max_depth=2, categorical_features=[1] * (3 in features))
+        .fit(rows[:, features], y)
+        .predict(rows[:, features])
+        for features in bag.estimators_features_
+    ]
+    assert_allclose(bag.predict(rows), np.mean(alone, axis=0))
+
+    singles = replace(bagging, max_features=1).fit(rows, y)  # Each credits all of its gain to its one column.
+    assert_allclose(singles.feature_importances_, np.bincount(np.ravel(singles.estimators_features_), minlength=4) / 10)

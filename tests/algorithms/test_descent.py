@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from algorithms import GradientDescent
@@ -27,3 +28,19 @@ def test_it_stops_at_the_first_drop_below_tol():
 def test_bouncing_between_equal_heights_is_not_convergence():
     *_, last = GradientDescent(learning_rate=1, max_iter=20).steps(square, [1])
     assert last.stopped == "max_iter"
+
+
+def test_coasting_crosses_a_flat_valley_sooner_and_never_climbs():
+    bends = np.array([1, 1e-3])
+
+    def valley(theta):
+        return bends @ theta**2 / 2, bends * theta
+
+    plain, coasting = (
+        list(GradientDescent(learning_rate=1, optimizer=optimizer, max_iter=9000, tol=1e-12).steps(valley, [1, 1]))
+        for optimizer in ("plain", "nesterov")
+    )
+    assert coasting[-1].stopped == "converged"
+    assert len(coasting) < len(plain) / 10
+    assert (np.diff([step.cost for step in coasting]) <= 0).all()
+    np.testing.assert_allclose(coasting[-1].model, 0, atol=2e-3)

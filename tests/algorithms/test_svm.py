@@ -9,6 +9,7 @@ from sklearn.datasets import load_iris, make_blobs, make_moons
 from sklearn.metrics import hinge_loss
 from sklearn.metrics.pairwise import rbf_kernel
 
+from algorithms import ConvergenceWarning
 from algorithms.kernels import KERNELS
 from algorithms.svm import SVC
 
@@ -20,8 +21,8 @@ def test_the_three_points_of_the_book(C):
     """Li Hang, Statistical Learning Methods, examples 7.1 and 7.2."""
     model = SVC(kernel="linear", C=C).fit([[3, 3], [4, 3], [1, 1]], [1, 1, -1])
     (machine,) = model.machines
-    assert model.support_.tolist() == [0, 2]
-    np.testing.assert_allclose(model.dual_coef_, [[0.25, -0.25]])
+    assert model.support_.tolist() == [2, 0]
+    np.testing.assert_allclose(model.dual_coef_, [[-0.25, 0.25]])
     np.testing.assert_allclose([*model.coef_[0], *model.intercept_], [0.5, 0.5, -2])
     np.testing.assert_allclose([machine.dual, machine.primal, machine.squared_norm], [0.25, 0.25, 0.5])
 
@@ -45,7 +46,7 @@ def test_linear_weights_of_three_named_classes():
     X, y = iris.data, iris.target_names[iris.target]
     ours, theirs = SVC(kernel="linear", tol=1e-5).fit(X, y), svm.SVC(kernel="linear", tol=1e-5).fit(X, y)
     np.testing.assert_allclose(ours.coef_, theirs.coef_, atol=1e-2)
-    assert ours.support_.tolist() == sorted(theirs.support_)
+    assert ours.support_.tolist() == theirs.support_.tolist()
     assert ours.score(X, y) == theirs.score(X, y)
 
 
@@ -87,7 +88,7 @@ def test_a_hard_margin_with_a_sigmoid_kernel_diverges():
     *_, last = SVC(kernel="sigmoid", C=np.inf, gamma=5).steps(*MOONS)
     assert last.stopped == "diverged"
     assert np.isfinite(last.model.decision_function(MOONS[0])).all()
-    with pytest.raises(ValueError, match="did not converge"):
+    with pytest.warns(ConvergenceWarning, match="did not converge"):
         SVC(kernel="sigmoid", C=np.inf, gamma=5).fit(*MOONS)
 
 
