@@ -20,6 +20,7 @@ from .chapter import Chapter, join, names
 from .record import BEST, Run, standardised, too_many
 
 WAYS = {"l1": later("L1 path"), "backward": later("Backward selection"), "forest": later("Forest importances")}
+COLORS = dict(zip(WAYS, (ACCENT, TRAIN, GOOD), strict=True))
 
 
 def film(data: Dataset, settings: Settings, run: Run) -> Film:
@@ -110,7 +111,7 @@ def judged_chart(data: Dataset, run: Run) -> Plot:
         (say("k: features given to the learner"), run.sizes),
         score_name(data),
         {say(WAYS[id]): scores for id, scores in run.judged.items()},
-        colors=(ACCENT, TRAIN, GOOD),
+        colors=[COLORS[way] for way in run.judged],
         count=len(run.sizes),
         log_x=run.sizes[-1] > 30,
     )

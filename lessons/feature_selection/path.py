@@ -119,5 +119,6 @@ def weight_table(data: Dataset, path: Path) -> Table:
         [[data.features[j], *(num(weight, 3) for weight in weights[j])] for j in shown],
         tints=np.pad(np.abs(weights[shown]) / (np.abs(weights).max() or 1), ((0, 0), (1, 0))),
         note=say("Per standard deviation, in the order of leaving zero. At most 30 features are listed."),
+        width=12 if len(path.classes) > MOST_CLASSES else 6,
         height=420,
     )

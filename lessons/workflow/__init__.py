@@ -96,6 +96,7 @@ LESSON = Lesson(
     source=[validation, grid_search, baseline],
     twin=twin,
     links=links,
+    ends_in_predictions=True,
     predictor=lambda _data, _settings, run: predictor(run.tuning.final),
     reading=[
         later(
