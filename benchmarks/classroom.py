@@ -17,7 +17,7 @@ from lessons.catalogue import LESSONS
 from .driver import serving
 from .visitor import Visitor, mark_of, marked_table, visiting
 
-USERS, UPLOADS, MOVES = 30, 5, 6
+USERS, UPLOADS, MOVES = 30, 5, 4
 PAUSE = 10  # Mean seconds between a user's moves.
 FOREST = "feature-selection?method=forest&n_estimators=10000"
 MOST_FORESTS = 100

@@ -64,13 +64,12 @@ def test_a_session_holds_no_files_or_tables_of_pages_that_it_left(url):
     asyncio.run(story())
 
 
-@pytest.mark.parametrize(("short", "lasts", "waited_for"), [(60, 0.05, True), (0.05, 60, False)])
-def test_long_work_gives_way_to_short_runs_only(monkeypatch, short, lasts, waited_for):
-    monkeypatch.setattr(progress, "SHORT", short)
+@pytest.mark.parametrize(("age", "lasts", "waited_for"), [(60, 0.05, True), (0.05, 60, False)])
+def test_long_work_gives_way_to_short_runs_only(age, lasts, waited_for):
     over = threading.Event()
     other = threading.Thread(target=over.wait, args=[lasts], name=progress.PAGE_THREAD)
     other.start()
-    progress.give_way()
+    progress.give_way(age)
     assert other.is_alive() != waited_for
     over.set()
     other.join()
