@@ -34,12 +34,14 @@ def nearest_rows(queries: Array, rows: Array, k: int, p: int) -> Iterator[tuple[
 
 def _shortlists(queries: Array, rows: Array, k: int, norm: Norm) -> Shortlists:
     every_query, every_row = np.arange(queries.shape[1]), np.arange(rows.shape[1] - 1)
-    pairs = PAIRS_MULTIPLIED if norm is _euclidean else PAIRS_MEASURED
+    # Rough distances save nothing where exact ones are cheap and a large share of the rows is wanted.
+    multiply = norm is _euclidean and (len(rows) > 2 or len(every_row) > 20 * k)
+    pairs = PAIRS_MULTIPLIED if multiply else PAIRS_MEASURED
     boxes: Shortlists = iter([(every_query, every_row)])
     if len(rows) <= FEW_FEATURES:
         boxes = _near_boxes(queries, rows, every_query, every_row, k, norm, pairs)
     for box, candidates in boxes:
-        if norm is _euclidean:
+        if multiply:
             for block, places in _near_by_products(queries.take(box, axis=1), rows.take(candidates, axis=1), k):
                 yield box[block], np.append(candidates, -1)[places]
         else:
@@ -87,7 +89,11 @@ def _near_by_products(queries: Array, rows: Array, k: int) -> Shortlists:
         minima = rough[: n_rows // groups * groups].reshape(-1, groups, len(block)).min(axis=0)
         kth = np.partition(minima.T.copy(), k - 1)[:, k - 1]
         reach = kth + rounding * (lengths[block] + np.abs(kth) + 1e-30)
-        row, query = np.divmod(np.flatnonzero(rough <= reach.astype(np.float32)), len(block))
+        near = rough <= reach.astype(np.float32)
+        if np.count_nonzero(near) > near.size / 2:  # So many tie that lists would cost more than they save.
+            yield block, np.arange(n_rows)
+            continue
+        row, query = np.divmod(np.flatnonzero(near), len(block))
         counts = np.bincount(query)
         places = np.full((len(block), counts.max()), -1)
         places[np.arange(counts.max()) < counts[:, None]] = np.sort(query * n_rows + row) % n_rows

@@ -15,7 +15,8 @@ CASES = [*descents.CASES, *boundaries.CASES, *trees.CASES, *judging.CASES]
 SMALL, LARGE = 300, 5000
 HEADER = f"""\
 Speed is scikit-learn's CPU time over ours, on one thread, with its optional checks turned off.
-Growth is ours, from {LARGE // 10:,} rows to {LARGE:,}.
+Growth is ours, from {LARGE // 10:,} rows to {LARGE:,}. The SVM and k-NN work on pairs of rows, so they grow by more
+than 10x until their caches and blocks are full.
 
 | Work | scikit-learn's way | Speed, {SMALL:,} rows | Speed, {LARGE:,} rows | Time growth | Memory growth |
 |---|---|--:|--:|--:|--:|"""

@@ -14,7 +14,7 @@ from sklearn import datasets, model_selection
 from sklearn.utils import all_estimators
 
 import algorithms as ours
-from algorithms.base import Algorithm, Classifier
+from algorithms.base import Algorithm
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")  # Runs are cut short to keep them quick.
 
@@ -229,7 +229,7 @@ def test_an_unfinished_fit_is_not_silent(it):
         it.fit(X, Y)
 
 
-@each([it for it in CLASSIFIERS if isinstance(it.fit(X, Y), Classifier)])
+@each([it for it in CLASSIFIERS if not isinstance(it, ours.GridSearchCV)])
 def test_probabilities_agree_with_predictions(it):
     model = it.fit(X, Y)
     scores = model.predict_proba(X) if hasattr(model, "predict_proba") else model.decision_function(X)
