@@ -92,13 +92,12 @@ class Space:
         skin = self.skin.reshape(-1, *self.mesh.shape[:2], 3)
         if self.plane.flat:
             return [Line(*self.at(skin[:, 0], self.pose), color=MUTED, width=1.2)]
-        x, y, z = self.at(self.skin, self.pose)
         if self.run.is_landscape:
+            x, y, z = self.at(self.skin, self.pose)
             return [Sheet(x, y, z, self.mesh.shape[1], color=DIVERGING, opacity=0.75, since=self.starts["add"])]
-        return [
-            Sheet(x, y, z, self.mesh.shape[1], color=MUTED, opacity=0.13),
-            Line(*self.at(skin[:, -1], self.pose), color=MUTED, width=1),
-        ]
+        # Wires move several times faster than a see-through sheet.
+        wires = np.concatenate([broken(skin[:, 6::6]), broken(skin[:, ::2, :-1:4].swapaxes(1, 2))], axis=1)
+        return [Line(*self.at(wires, self.pose), color=MUTED, width=0.75)]
 
     def blade(self) -> Layer:
         """The plane w·φ + b = 0. Over a landscape, whose height is w·φ, it is level."""
