@@ -27,7 +27,7 @@ from ..text import plain
 from ..widgets import widget
 from . import examples
 from .charts import show_panels
-from .desk import Desk
+from .desk import Desk, example
 from .grid import side_by_side
 
 # Shirts from three teams. Colour gives the team away and price says nothing; the new shirt is green.
@@ -43,10 +43,9 @@ def categories_tab(desk: Desk) -> None:
         _before_and_after(data, [_choose_order(desk, names)])
     else:
         st.info(say("The features of this table have no categories, so here is a worked example, with M < L < XL."))
-        shirts = make_dataset(
-            examples.SHIRTS.load(), Needs("none", 0), Choices(recipe=Recipe(orders=examples.SHIRT_SIZES))
-        )
-        _before_and_after(shirts, ["colour", "size"])
+        recipe = Recipe(orders=((say("size"), examples.SHIRT_SIZES),))
+        shirts = make_dataset(example(examples.SHIRTS), Needs("none", 0), Choices(recipe=recipe))
+        _before_and_after(shirts, [say("colour"), say("size")])
     st.markdown(f"**{say('Why not always number them?')}**")
     sentence = say(
         "Codes put some colours closer together than others, so the nearest neighbour of a new green shirt changes "

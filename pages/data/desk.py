@@ -11,6 +11,7 @@ import streamlit as st
 
 from datasets import (
     BUILTINS,
+    Builtin,
     Choices,
     Dataset,
     Message,
@@ -26,7 +27,7 @@ from datasets.editing import rename_columns
 from datasets.guessing import guess_target
 from lessons.kit import Setting
 from lessons.studio.take import Upload
-from locales import say
+from locales import language, say
 
 from .. import uploads
 from ..widgets import widget
@@ -146,12 +147,18 @@ def current_desk() -> Desk:
     upload = uploads.current()
     if upload is None:
         id = asked if (asked := st.query_params.get("dataset")) in BUILTINS else "iris"
-        upload = st.session_state.setdefault(f"data.example.{id}", Upload(example(id), b""))
+        upload = st.session_state.setdefault(f"data.example.{id}.{language.get()}", Upload(example(BUILTINS[id]), b""))
     return Desk(upload, _memories().setdefault(upload, Memory()))
 
 
-def example(id: str) -> Table:
-    return replace(BUILTINS[id].load(), name=say(BUILTINS[id].title))
+def example(builtin: Builtin) -> Table:
+    """A built-in table in the current language. From here on its names are the user's own, and stay as they are."""
+    table = builtin.load()
+    frame = table.frame.copy()
+    for name in frame.select_dtypes("category").columns:
+        frame[name] = frame[name].cat.rename_categories(say)
+    table = replace(table, frame=frame, name=say(builtin.title))
+    return rename_columns(table, {name: say(name) for name in frame.columns})
 
 
 def _memories() -> WeakKeyDictionary[Upload, Memory]:

@@ -11,4 +11,4 @@ SHIRTS = Builtin.from_rows(
     [("green", "M", 10.1), ("red", "L", 13.5), ("blue", "XL", 15.3)],
     "none",
 )
-SHIRT_SIZES = (("size", ("M", "L", "XL")),)
+SHIRT_SIZES = "M", "L", "XL"

@@ -7,7 +7,7 @@ import streamlit as st
 from datasets import BUILTINS, DECIMALS, SEPARATORS, TableError, sheet_names, usable_targets
 from lessons.catalogue import LESSONS
 from lessons.kit import Choice, Setting
-from locales import later, say
+from locales import later, say, speaking
 
 from .. import address, uploads
 from ..widgets import widget
@@ -39,7 +39,12 @@ def sidebar(desk: Desk) -> None:
 def _examples(desk: Desk) -> None:
     options = {"": later("Choose")} | {id: builtin.title for id, builtin in BUILTINS.items()}
     setting = Choice("example", later("Start from built-in data"), "", "", options)
-    widget(setting, "", "data", lambda _, id: desk.start_from(example(id)))
+
+    def start_from(_setting: Setting, id: str) -> None:
+        with speaking(st.session_state["lang"]):  # a callback runs before the page has set the language
+            desk.start_from(example(BUILTINS[id]))
+
+    widget(setting, "", "data", start_from)
 
 
 def _paste(desk: Desk) -> None:
