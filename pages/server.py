@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import socket
+import warnings
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from functools import cache
@@ -15,8 +16,10 @@ import streamlit as st
 from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import BaseRoute, Route
+from streamlit import net_util
 from threadpoolctl import threadpool_limits
 
+from algorithms import ConvergenceWarning
 from lessons.catalogue import LESSONS
 from lessons.kit import Lesson
 from lessons.studio.filming import film_of
@@ -66,6 +69,9 @@ async def lifespan(_app: st.App) -> AsyncIterator[None]:
     # The matrices are small, and with many users BLAS threads only fight over the cores.
     threadpool_limits(1)
     _send_at_once()
+    stay_at_home()
+    # A lesson says in its own words when a run has not converged.
+    warnings.filterwarnings("ignore", category=ConvergenceWarning)
     Thread(target=import_module, args=["sklearn.model_selection"], daemon=True).start()
     # The libraries' objects stay for good, and a collection that walked them would stall a run. This must come
     # before the first session, which would otherwise stay for good too, with its table.
@@ -84,3 +90,8 @@ def _send_at_once() -> None:
         if type(each) is socket.socket and each.family in (socket.AF_INET, socket.AF_INET6):
             with suppress(OSError):  # A closed socket, or one that is not TCP.
                 each.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+
+def stay_at_home() -> None:
+    """To judge a page of another origin, Streamlit would ask an outside service for this machine's address."""
+    vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)

@@ -20,10 +20,11 @@ def widget(
     common: dict[str, Any] = {"key": key, "help": None if hint else explanation or None}
     common["on_change"] = lambda: changed(setting, st.session_state[key])
 
-    def showing(shown: Any) -> dict[str, Any]:
+    def showing(shown: Any, default: str = "value") -> dict[str, Any]:
+        """The state moves a widget that is on the page, and the default sets one that is mounted afresh."""
         if key not in st.session_state or st.session_state[key] != shown:
             st.session_state[key] = shown
-        return common
+        return common | ({default: shown} if default else {})
 
     match setting:
         case Number(stops=stops) if len(stops) > 1000:
@@ -39,9 +40,12 @@ def widget(
             words_for = {id: text if verbatim else say(text) for id, text in options.items()}
             if isinstance(setting, Several):
                 common |= {"max_selections": setting.most, "placeholder": say("Choose")}
-                st.multiselect(label, list(options), format_func=words_for.__getitem__, **showing(list(value or ())))
+                st.multiselect(
+                    label, list(options), format_func=words_for.__getitem__, **showing(list(value or ()), "default")
+                )
             else:
-                st.selectbox(label, list(options), format_func=words_for.__getitem__, **showing(value))
+                index = list(options).index(value) if value in options else None
+                st.selectbox(label, list(options), index, words_for.__getitem__, **showing(value, ""))
         case _:  # What is usually clicked on the plot can be typed too.
             common["on_change"] = lambda: changed(setting, Typed(st.session_state[key]))
             st.text_input(label, **showing(setting.texts(value)[0]))

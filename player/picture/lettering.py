@@ -10,6 +10,7 @@ from typing import Self
 
 import matplotlib
 import numpy as np
+from cachetools import LRUCache, cached
 from matplotlib.ft2font import FT2Font, LoadFlags
 from matplotlib.path import Path
 
@@ -101,7 +102,7 @@ def flowed(widths: Iterable[float], room: float, gap: float = 0) -> list[list[in
     return lines
 
 
-@lru_cache(maxsize=1024)
+@cached(LRUCache(16 * 2**20, lambda shape: shape.vertices.nbytes + 500), lock=Lock())
 def letters(words: str, size: float, face: str = "plain") -> Shape:
     """As high as its ink."""
     return beside([_glyph(character, face) for character in words]).scaled(size, size)
