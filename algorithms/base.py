@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,9 +19,20 @@ class Snapshot:
     """Base of the frozen dataclasses that a run hands out: their arrays are read-only too."""
 
     def __post_init__(self) -> None:
-        for value in vars(self).values():
-            if isinstance(value, np.ndarray):
-                value.setflags(write=False)
+        _freeze(vars(self).values())
+
+    def _with(self, **changes: Any) -> Self:
+        """`dataclasses.replace` at a fraction of its cost. It checks nothing, and keeps any cached properties."""
+        _freeze(changes.values())
+        changed = object.__new__(type(self))
+        vars(changed).update(vars(self), **changes)
+        return changed
+
+
+def _freeze(values: Iterable[object]) -> None:
+    for value in values:
+        if isinstance(value, np.ndarray):
+            value.setflags(write=False)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -83,21 +83,28 @@ class GradientBoosting(Algorithm[Fitted]):
         model, target, aside = self._start(X, y, rng)
         loss, (search, limits) = model.loss, self._tree_rules(X)
         raw = model.init_[:, None].repeat(len(X), axis=1)
-        first_loss, validation_loss = _mean_losses(loss.by_row(target, raw), aside)
-        step = partial(BoostingStep, model=model, raw=raw, validation=aside)
-        step = partial(step, train_loss=first_loss, validation_loss=validation_loss)
-        yield step(phase="start")
+        training, held_out = ~aside, aside.nonzero()[0]
+        first_loss, validation_loss = _mean_losses(loss.by_row(target, raw), training, held_out)
+        step = BoostingStep(
+            model=model,
+            phase="start",
+            raw=raw,
+            validation=aside,
+            train_loss=first_loss,
+            validation_loss=validation_loss,
+        )
+        yield step
 
-        recent = deque([np.inf], maxlen=self.n_iter_no_change or 1)
+        recent, ones = deque([np.inf], maxlen=self.n_iter_no_change or 1), np.ones(raw.shape)
         for number in range(1, self.n_estimators + 1):
             predicted = loss.predict(raw)
-            residuals, hessians, sample = target - predicted, loss.hessian(predicted), self._sample(~aside, rng)
+            residuals, hessians, sample = target - predicted, loss.hessian(predicted), self._sample(training, rng)
             if self.second_order:
                 hessians = np.maximum(loss.xgboost_curvature * hessians, XGBOOST_LEAST_HESSIAN)
                 grown = grow(search, -residuals, hessians * sample, limits, rng)
                 trees = tuple(without_weak_splits(tree, self.gamma) for tree in grown)
             else:
-                trees = tuple(grow(search, residuals, np.ones(raw.shape) * sample, limits, rng))
+                trees = tuple(grow(search, residuals, ones * sample, limits, rng))
             leaves = np.array([tree.apply(X) for tree in trees])
             if not (self.second_order or isinstance(loss, SquaredLoss)):
                 trees = tuple(map(partial(_newton_leaves, loss), trees, leaves, residuals * sample, hessians * sample))
@@ -105,22 +112,23 @@ class GradientBoosting(Algorithm[Fitted]):
                 number=number, residuals=residuals, hessians=hessians, sample=sample, trees=trees, leaves=leaves
             )
 
-            raw = raw + self.learning_rate * np.array([t.value[leaf] for t, leaf in zip(trees, leaves, strict=True)])
-            train_loss, validation_loss = _mean_losses(loss.by_row(target, raw), aside)
+            raw = raw + self.learning_rate * np.array([tree.value[leaves[k]] for k, tree in enumerate(trees)])
+            train_loss, validation_loss = _mean_losses(loss.by_row(target, raw), training, held_out)
             diverged = train_loss > DIVERGED * first_loss
-            yield step(phase="residuals", round=this)
-            yield step(phase="tree", round=this)
-            yield step(phase="shrink", round=this, stopped="diverged" if diverged else None)
+            yield step._with(phase="residuals", round=this)
+            yield step._with(phase="tree", round=this)
+            yield step._with(phase="shrink", round=this, stopped="diverged" if diverged else None)
             if diverged:
                 return
 
-            model = replace(model, estimators_=model.estimators_.plus(trees))
+            model = model._with(estimators_=model.estimators_.plus(trees))
             stopped = "n_estimators" if number == self.n_estimators else None
             if validation_loss is not None:
                 stopped = stopped if validation_loss + self.tol < max(recent) else "early_stopping"
                 recent.append(validation_loss)
-            step = partial(step, model=model, raw=raw, train_loss=train_loss, validation_loss=validation_loss)
-            yield step(phase="sum", round=this, stopped=stopped)
+            losses = {"train_loss": train_loss, "validation_loss": validation_loss}
+            step = step._with(phase="sum", round=this, model=model, raw=raw, stopped=stopped, **losses)
+            yield step
             if stopped:
                 return
 
@@ -162,13 +170,13 @@ class GradientBoosting(Algorithm[Fitted]):
 def _newton_leaves(loss: Loss, tree: Tree, leaves: Array, residuals: Array, hessians: Array) -> Tree:
     """The residuals are probabilities but F is in log-odds, so each leaf takes one Newton step: Σr / Σp(1 − p)."""
     pull, curvature = np.bincount(leaves, residuals, len(tree)), np.bincount(leaves, hessians, len(tree))
-    return replace(tree, value=loss.newton_share * pull / np.where(curvature > 1e-150, curvature, np.inf))
+    return tree._with(value=loss.newton_share * pull / np.where(curvature > 1e-150, curvature, np.inf))
 
 
-def _mean_losses(losses: Array, aside: Array) -> tuple[float, float | None]:
-    if not aside.any():
-        return float(losses.sum()) / len(losses), None
-    return float(losses[~aside].mean()), float(losses[aside].mean())
+def _mean_losses(losses: Array, training: Array, held_out: Array) -> tuple[float, float | None]:
+    if not len(held_out):
+        return float(np.add.reduce(losses)) / len(losses), None
+    return float(losses[training].mean()), float(losses[held_out].mean())
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,10 +2,11 @@
 
     gain of a split = cost(node) − Σ cost(branch)
 
-Sums have the statistics along their first axis.
+Statistics, and their sums, are a sequence of arrays: one for each statistic.
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -16,6 +17,8 @@ from .rows import ROUNDING, Level
 
 # A branch lighter than this share of its node is lost in rounding. Adding it keeps 0 / 0 away.
 LIGHTEST = 1e-16
+
+Sums = Sequence[Array] | Array
 
 
 class Summary(NamedTuple):
@@ -36,14 +39,14 @@ class Criterion(ABC):
     def summarise(self, level: Level) -> Summary: ...
 
     @abstractmethod
-    def statistics(self, level: Level, nodes: Summary) -> Array:
+    def statistics(self, level: Level, nodes: Summary) -> Sums:
         """(statistics, entries)"""
 
     @abstractmethod
-    def cost(self, sums: Array) -> Array:
+    def cost(self, sums: Sums) -> Array:
         """A group's share of the node times its impurity, give or take a term that no split changes."""
 
-    def branch_cost(self, sums: Array) -> Array:
+    def branch_cost(self, sums: Sums) -> Array:
         """The cost, or infinity if the group may not be a branch."""
         return self.cost(sums)
 
@@ -61,34 +64,36 @@ class ClassImpurity(Criterion):
         p = counts / weight
         return Summary(weight, p.T, self.cost(p))
 
-    def statistics(self, level: Level, nodes: Summary) -> Array:
+    def statistics(self, level: Level, nodes: Summary) -> Sums:
         return (level.y == np.arange(self.n_classes)[:, None]) * (level.weight / nodes.weight[level.node])
 
 
 class Gini(ClassImpurity):
     """1 − Σ p²"""
 
-    def cost(self, sums: Array) -> Array:
+    def cost(self, sums: Sums) -> Array:
         # 1 − Σ p² is 2 Σ p_j p_k over the pairs j < k, which needs no subtraction and so keeps its digits.
-        share, pairs = sums[0].copy(), np.zeros(sums.shape[1:])
-        for k in range(1, self.n_classes):
-            pairs += share * sums[k]
-            share += sums[k]
-        return 2 * pairs / (share + LIGHTEST)
+        share, pairs = sums[0], 0
+        for of_class in sums[1:]:
+            pairs += share * of_class
+            share = share + of_class
+        return pairs / (0.5 * share + 0.5 * LIGHTEST)
 
 
 class Entropy(ClassImpurity):
     """−Σ p log₂ p"""
 
-    def cost(self, sums: Array) -> Array:
-        return information(sums).sum(axis=0) - information(sums.sum(axis=0))
+    def cost(self, sums: Sums) -> Array:
+        shares = np.asarray(sums)
+        return information(shares).sum(axis=0) - information(shares.sum(axis=0))
 
 
 class Misclassification(ClassImpurity):
     """1 − max p: the weighted error of predicting the majority."""
 
-    def cost(self, sums: Array) -> Array:
-        return sums.sum(axis=0) - sums.max(axis=0)
+    def cost(self, sums: Sums) -> Array:
+        shares = np.asarray(sums)
+        return shares.sum(axis=0) - shares.max(axis=0)
 
 
 CLASS_CRITERIA: dict[str, type[ClassImpurity]] = {"gini": Gini, "entropy": Entropy, "error": Misclassification}
@@ -103,19 +108,21 @@ class SquaredError(Criterion):
     """The mean of (y − ȳ)². With residuals r = y − ȳ, a group's squared error is Σ wr² − (Σ wr)² / Σ w."""
 
     def summarise(self, level: Level) -> Summary:
-        weight = level.total(level.weight)
+        counts, node, _, y, w, _ = level
+        weight = np.bincount(node, w)
         # Measuring from one of the node's own rows keeps digits, and makes the impurity of equal values exactly 0.
-        origin = np.empty(level.n_nodes)
-        origin[level.node] = level.y
-        offset = level.y - origin[level.node]
-        mean = level.total(level.weight * offset) / weight
-        return Summary(weight, origin + mean, level.total(level.weight * np.square(offset - mean[level.node])) / weight)
+        origin = np.empty(len(counts))
+        origin[node] = y
+        offset = y - origin[node]
+        mean = np.bincount(node, w * offset) / weight
+        offset -= mean[node]
+        return Summary(weight, origin + mean, np.bincount(node, w * np.square(offset)) / weight)
 
-    def statistics(self, level: Level, nodes: Summary) -> Array:
+    def statistics(self, level: Level, nodes: Summary) -> Sums:
         share = level.weight / nodes.weight[level.node]
-        return np.array([share, share * (level.y - nodes.value[level.node])])
+        return share, share * (level.y - nodes.value[level.node])
 
-    def cost(self, sums: Array) -> Array:
+    def cost(self, sums: Sums) -> Array:
         return np.square(sums[1]) / (-LIGHTEST - sums[0])
 
 
@@ -133,12 +140,12 @@ class SecondOrder(Criterion):
         H, G = level.total(level.weight), level.total(level.y)
         return Summary(H, -G / (H + self.reg_lambda), level.total(level.y * level.y))
 
-    def statistics(self, level: Level, nodes: Summary) -> Array:
-        return np.array([level.weight, level.y])
+    def statistics(self, level: Level, nodes: Summary) -> Sums:
+        return level.weight, level.y
 
-    def cost(self, sums: Array) -> Array:
+    def cost(self, sums: Sums) -> Array:
         H, G = sums[0], sums[1]
         return np.square(G) / (-self.reg_lambda - LIGHTEST - H)
 
-    def branch_cost(self, sums: Array) -> Array:
+    def branch_cost(self, sums: Sums) -> Array:
         return np.where(sums[0] < self.min_child_weight * (1 - ROUNDING), np.inf, self.cost(sums))

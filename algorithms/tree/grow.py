@@ -1,6 +1,7 @@
 """Growing trees: split every node of a level on its best feature, until each has a reason to stop."""
 
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -23,14 +24,13 @@ class Limits:
 
 
 class Record(NamedTuple):
-    """What happened at one depth: `stop` has an item per node, and `splits` one for each node that is `split`."""
+    """What happened at one depth: `stop` has an item per node, and `splits` one for each node that is split."""
 
     parent: Array  # a node of the level above
     branch: Array
     n_samples: Array
     nodes: Summary
     stop: Array
-    split: Array
     splits: Splits
 
 
@@ -45,26 +45,27 @@ def grow(search: Search, y: Array, weights: Array, limits: Limits, rng: Generato
     while True:
         nodes = search.criterion.summarise(level)
         stop = _reasons_to_stop(level, nodes, limits, depth=len(records))
-        split, splits = (stop == 0).nonzero()[0], NO_SPLITS
+        split, splits = np.logical_not(stop).nonzero()[0], NO_SPLITS
         record = parent, branch, level.n_samples, nodes, stop
 
         if len(split):
-            level, nodes, tree = level.only(split), nodes.only(split), tree[split]
+            level, nodes = level.only(split), nodes.only(split)
             splits = _best_splits(search, level, nodes, limits.max_features, rng)
             weak = splits.score < limits.min_gain * (1 - ROUNDING)
             if limits.min_impurity_decrease:
-                decrease = splits.gain * nodes.weight / weights.sum(axis=1)[tree]
+                decrease = splits.gain * nodes.weight / weights.sum(axis=1)[tree[split]]
                 weak |= decrease < limits.min_impurity_decrease * (1 - ROUNDING)
             if np.count_nonzero(weak):
                 stop[split[weak]] = _why_unsplit(search, level.only(weak.nonzero()[0]), splits.score[weak])
                 strong = (~weak).nonzero()[0]
-                level, tree, split, splits = level.only(strong), tree[strong], split[strong], splits.only(strong)
+                level, split, splits = level.only(strong), split[strong], splits.only(strong)
 
-        records.append(Record(*record, split, splits))
+        records.append(Record(*record, splits))
         if not len(split):
             return _assemble(search, records)
         level, source, branch = _divide(search, level, splits)
-        tree, parent = tree[source], split[source]
+        parent = split[source]
+        tree = tree[parent]
 
 
 NO_SPLITS = Splits(np.zeros(0, dtype=np.intp), *np.zeros((3, 0)))
@@ -82,10 +83,10 @@ def _reasons_to_stop(level: Level, nodes: Summary, limits: Limits, depth: int) -
     """Those that need no search. The later ones override the earlier."""
     stop = np.zeros(level.n_nodes, dtype=np.int8)
     if depth == limits.max_depth:
-        stop.fill(Stop.MAX_DEPTH)
+        stop.fill(int(Stop.MAX_DEPTH))
     if limits.min_samples_split > 2 or level.fraction is not None:
         stop[level.n_samples < limits.min_samples_split - ROUNDING] = Stop.MIN_SAMPLES_SPLIT
-    stop[nodes.impurity <= 0] = int(Stop.PURE)
+    np.putmask(stop, nodes.impurity <= 0, int(Stop.PURE))
     return stop
 
 
@@ -120,7 +121,7 @@ def _divide(search: Search, level: Level, splits: Splits) -> tuple[Level, Array,
     threshold = splits.threshold[level.node]
     if not (columns.has_categories or columns.has_gaps):
         child = level.node + level.node + (x > threshold)
-        return Level(np.bincount(child), child, *level[2:]), *np.divmod(np.arange(2 * level.n_nodes), 2)
+        return Level(np.bincount(child), child, *level[2:]), *_two_each(len(level.counts))
 
     gap = np.isnan(x)
     taken = answer(x, threshold, columns.categorical[splits.feature[level.node]], search.multiway)
@@ -139,16 +140,24 @@ def _divide(search: Search, level: Level, splits: Splits) -> tuple[Level, Array,
     return below._replace(weight=below.weight * share, fraction=level.fraction[entries] * share), parent, branch
 
 
+def _two_each(n_parents: int) -> tuple[Array, Array]:
+    children = np.arange(2 * n_parents)
+    return children >> 1, children & 1
+
+
 def _assemble(search: Search, records: list[Record]) -> list[Tree]:
     """Join the levels, and then part the trees."""
-    parents, branch, n_samples, nodes, stops, _, splits = zip(*records, strict=True)
-    sizes = np.array([len(stop) for stop in stops])
+    parents, branch, n_samples, nodes, stops, splits = zip(*records, strict=True)
+    sizes = np.array(list(map(len, stops)))
     depth = np.arange(len(sizes)).repeat(sizes)
-    parent = np.concatenate(parents) + (sizes.cumsum() - sizes)[depth - 1]
+    parent = np.concatenate(parents)
+    parent += np.array([-1, 0, *accumulate(map(len, stops))][: len(sizes)]).repeat(sizes)
     parent[: sizes[0]] = -1
     stop = np.concatenate(stops)
-    feature, threshold, gain, split = np.full(len(stop), -1), np.zeros(len(stop)), np.zeros(len(stop)), stop == 0
-    feature[split], threshold[split], gain[split], _ = map(np.concatenate, zip(*splits, strict=True))
+    split = np.logical_not(stop).nonzero()[0]
+    feature, threshold, gain = np.full(len(stop), -1), np.zeros(len(stop)), np.zeros(len(stop))
+    for field, found in zip((feature, threshold, gain), zip(*splits, strict=True), strict=False):
+        field[split] = np.concatenate(found)
     weight, value, impurity = map(np.concatenate, zip(*nodes, strict=True))
     together = Tree(
         search.columns.categorical, search.multiway, parent, np.concatenate(branch), depth, np.concatenate(n_samples),

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,7 +17,7 @@ from .nodes import Stop
 from .pruning import Link, Validation, Verdict, losses_along, pre_prune, reduced_error, total_impurity, weakest_links
 from .rows import Columns
 from .search import Search
-from .steps import Phase, Training, TreeStep
+from .steps import Training, TreeStep
 
 Fitted = TypeVar("Fitted", bound=TreeModel)
 Rows = tuple[ArrayLike, ArrayLike]
@@ -69,37 +69,36 @@ class DecisionTree(Algorithm[Fitted]):
         # The nodes that pre-pruning refuses stay cut. The others are cut only until their turn comes.
         refused = [node for node, verdict in early.items() if verdict.cut]
         unsplit = np.concatenate([np.arange(len(tree)), refused]).astype(np.intp)
-        model = replace(full, cut=unsplit)
-
-        def step(phase: Phase, node: int, **details: Any) -> TreeStep[Fitted]:
-            return TreeStep(model=model, phase=phase, node=node, training=training, **details)
+        step = TreeStep(model=full._with(cut=unsplit), phase="node", node=0, training=training)
 
         waiting, stops = [0], tree.stop.tolist()
+        searched = Stop.NONE, Stop.MIN_GAIN
         for node in waiting:
-            if stops[node] not in (Stop.NONE, Stop.MIN_GAIN):
-                yield step("leaf", node)
+            if stops[node] not in searched:
+                yield step._with(phase="leaf", node=node)
                 continue
-            yield from (step("node", node), step("candidates", node), step("winner", node))
+            for phase in ("node", "candidates", "winner"):
+                yield step._with(phase=phase, node=node)
             if node in early:
-                yield step("validate", node, verdict=early[node])
+                yield step._with(phase="validate", node=node, verdict=early[node])
             if stops[node] or (node in early and early[node].cut):
-                yield step("leaf", node, verdict=early.get(node))
+                yield step._with(phase="leaf", node=node, verdict=early.get(node))
                 continue
-            model = replace(full, cut=unsplit[node + 1 :])
+            step = step._with(model=full._with(cut=unsplit[node + 1 :]), phase="split", node=node)
             waiting += tree.children(node)
-            yield step("split", node)
+            yield step
 
         n_cut = 0
         for verdict in pruned.verdicts if self.pruning == "reduced_error" else ():
             n_cut += verdict.cut
-            model = replace(full, cut=pruned.cut[:n_cut])
-            yield step("prune", verdict.node, verdict=verdict)
+            yield step._with(
+                model=full._with(cut=pruned.cut[:n_cut]), phase="prune", node=verdict.node, verdict=verdict
+            )
         path = np.array([link.node for link in pruned.links])
         for n_cut, link in enumerate(pruned.links, 1):
-            model = replace(full, cut=path[:n_cut])
-            yield step("link", link.node, link=link)
-        model = replace(full, cut=pruned.cut)
-        yield step("done", 0, stopped="pruned" if len(pruned.cut) else "grown")
+            yield step._with(model=full._with(cut=path[:n_cut]), phase="link", node=link.node, link=link)
+        stopped = "pruned" if len(pruned.cut) else "grown"
+        yield step._with(model=full._with(cut=pruned.cut), phase="done", node=0, stopped=stopped)
 
     def fit(
         self,

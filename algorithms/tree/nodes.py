@@ -79,20 +79,23 @@ class Tree(Snapshot):
     def apply(self, X: Array) -> Array:
         """The node where each row ends. X has no gaps."""
         end = np.zeros(len(X), dtype=np.intp)
-        if self.categorical.any():
+        if np.count_nonzero(self.categorical):
             for visits in self.descend(X):
                 end[visits.row] = visits.node
             return end
+        if len(self) == 1:
+            return end
         # With thresholds alone a leaf can lead to itself, so rows that have arrived are only set aside now and then.
-        left = np.where(self.is_leaf, np.arange(len(self)), self._first_child[:-1])
-        threshold = np.where(self.is_leaf, np.inf, self.threshold)
-        cells, row, node = X.ravel(), np.arange(len(X)), end
-        for depth in range(1, self.depth[-1] + 1):
-            node = left[node] + (cells[row * X.shape[1] + self.feature[node]] > threshold[node])
+        leaves, left, threshold = self.is_leaf.nonzero()[0], self._first_child.copy(), self.threshold.copy()
+        left[leaves], threshold[leaves] = leaves, np.inf
+        cells, row, row_start = X.ravel(), np.arange(len(X)), np.arange(0, X.size, X.shape[1])
+        node = (X[:, self.feature[0]] > threshold[0]) + 1
+        for depth in range(2, self.depth[-1] + 1):
+            node = left[node] + (cells[row_start + self.feature[node]] > threshold[node])
             if depth % 4 == 0:
                 end[row] = node
                 moving = (self.feature[node] >= 0).nonzero()[0]
-                row, node = row[moving], node[moving]
+                row, row_start, node = row[moving], row_start[moving], node[moving]
         end[row] = node
         return end
 
@@ -133,12 +136,17 @@ class Tree(Snapshot):
 
     def boxes(self) -> tuple[Array, Array]:
         """(nodes, features) bounds: a node holds the points with lower < x ≤ upper. Categories bound nothing."""
+        lower, upper = self._bounds(self.threshold, np.inf)
+        lower[:, self.categorical], upper[:, self.categorical] = -np.inf, np.inf
+        return lower, upper
+
+    def _bounds(self, cuts: Array, far: float) -> tuple[Array, Array]:
+        """`boxes`, if each node's test cuts at `cuts`, and a side that no test bounds is at ± `far`."""
         # Start from each node's own test. With lower bounds negated, each bound is the least on the way to the root.
         above, goes_right = np.maximum(self.parent, 0), self.branch[1:] == 1
-        feature, threshold = self.feature[above[1:]], self.threshold[above[1:]]
-        bounds = np.full((len(self), 2, len(self.categorical)), np.inf)
-        bounds[np.arange(1, len(self)), goes_right.view(np.int8), feature] = np.where(goes_right, -threshold, threshold)
-        bounds[:, :, self.categorical] = np.inf
+        bounds = np.full((len(self), 2, len(self.categorical)), far, dtype=cuts.dtype)
+        sides = np.arange(2, 2 * len(self), 2) + goes_right
+        bounds.put(sides * len(self.categorical) + self.feature[above[1:]], cuts[above[1:]] * (1 - 2 * goes_right))
         for _ in range(int(self.depth[-1] - 1).bit_length()):  # each pass reaches twice as far up
             np.minimum(bounds, bounds.take(above, axis=0), out=bounds)
             above = above[above]
@@ -150,38 +158,39 @@ class Tree(Snapshot):
 
     def _sum_corners(self, xs: Array, ys: Array) -> Array:
         """All leaves at once: mark each box's corners with ± its number, and running sums fill it in."""
+        cuts = np.zeros(len(self), dtype=np.int32)
+        for feature, axis in enumerate((xs, ys)):
+            nodes = (self.feature == feature).nonzero()[0]
+            cuts[nodes] = axis.searchsorted(self.threshold[nodes], "right")
         leaves = self.is_leaf.nonzero()[0]
-        bounds = np.full((2, len(leaves), 2), np.inf) * [[[-1]], [[1]]]
-        bounds[..., : len(self.categorical)] = np.take(self.boxes(), leaves, axis=1)
-        x, y = xs.searchsorted(bounds[..., 0], "right"), ys.searchsorted(bounds[..., 1], "right")
+        lower, upper = self._bounds(cuts, len(xs) + len(ys))
+        x, y = np.array([[[0], [len(xs)]], [[0], [len(ys)]]]).repeat(len(leaves), axis=2)
+        for feature, sides in enumerate((x, y)[: len(self.categorical)]):
+            np.maximum(sides[0], lower[:, feature][leaves], out=sides[0])
+            np.minimum(sides[1], upper[:, feature][leaves], out=sides[1])
         marks = np.zeros((len(ys) + 1, len(xs) + 1), dtype=np.intp)
         corners, signs = y[:, None] * marks.shape[1] + x, np.array([[1, -1], [-1, 1]])
         np.add.at(marks.ravel(), corners.ravel(), (signs[..., None] * leaves).ravel())
         return marks.cumsum(axis=0).cumsum(axis=1)[:-1, :-1]
 
     def _paint_blocks(self, xs: Array, ys: Array) -> Array:
-        cuts = np.where(
-            self.feature == 0, xs.searchsorted(self.threshold, "right"), ys.searchsorted(self.threshold, "right")
-        )
-        features, children, cuts = self.feature.tolist(), self._first_child.tolist(), cuts.tolist()
+        features, children = self.feature.tolist(), self._first_child.tolist()
+        cuts = xs.searchsorted(self.threshold, "right").tolist(), ys.searchsorted(self.threshold, "right").tolist()
         grid = np.empty((len(ys), len(xs)), dtype=np.intp)
         blocks = [(0, 0, len(xs), 0, len(ys))]
         for node, x0, x1, y0, y1 in blocks:
-            if x0 == x1 or y0 == y1:
-                continue
-            left, cut = children[node], cuts[node]
-            if features[node] < 0:
+            feature, left = features[node], children[node]
+            if feature < 0:
                 grid[y0:y1, x0:x1] = node
-            elif features[node] == 0:
-                blocks += (left, x0, cut, y0, y1), (left + 1, cut, x1, y0, y1)
+            elif feature == 0:
+                blocks += (left, x0, cuts[0][node], y0, y1), (left + 1, cuts[0][node], x1, y0, y1)
             else:
-                blocks += (left, x0, x1, y0, cut), (left + 1, x0, x1, cut, y1)
+                blocks += (left, x0, x1, y0, cuts[1][node]), (left + 1, x0, x1, cuts[1][node], y1)
         return grid
 
     def gains(self) -> Array:
         """The weighted impurity that the splits on each feature remove."""
-        split = ~self.is_leaf
-        return np.bincount(self.feature[split], (self.weight * self.gain)[split], len(self.categorical))
+        return np.bincount(self.feature + 1, self.weight * self.gain, len(self.categorical) + 1)[1:]  # 0 has the leaves
 
     def importances(self) -> Array:
         """Each feature's share of the `gains`. All 0 if there are none."""

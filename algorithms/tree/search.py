@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base import Array
-from .criteria import Criterion, Summary, information
+from .criteria import Criterion, Summary, Sums, information
 from .rows import ROUNDING, Columns, Level
 
 # Scores closer than this share of the node's impurity tie. The first feature, then the lowest value, wins a tie.
@@ -58,9 +58,11 @@ class Search:
     def best(self, level: Level, nodes: Summary, features: Array) -> Splits:
         """Each node's best split among `features`, which is (m, nodes), or (m, 1) if all nodes have the same."""
         statistics = self.criterion.statistics(level, nodes)
-        size = max(1, BATCH // statistics.size)
+        size = BATCH // (len(statistics) * len(level.row)) or 1
         gain_tie = TIE * nodes.impurity
         score_tie = TIE if self.gain_ratio else gain_tie
+        if size >= len(features):
+            return self._winners(level, statistics, features, gain_tie, score_tie)
         best = self._winners(level, statistics, features[:size], gain_tie, score_tie)
         for start in range(size, len(features), size):
             rival = self._winners(level, statistics, features[start : start + size], gain_tie, score_tie)
@@ -68,44 +70,49 @@ class Search:
             best = Splits(*[np.where(wins, new, old) for new, old in zip(rival, best, strict=True)])
         return best
 
-    def cuts(self, level: Level, statistics: Array, features: Array) -> Cuts:
-        """Price every candidate. Rows with a gap in a feature take no part in its candidates."""
-        columns, cost_of = self.columns, self.criterion.branch_cost
+    def cuts(self, level: Level, statistics: Sums, features: Array) -> Cuts:
+        """Price every candidate."""
+        columns, criterion, counts = self.columns, self.criterion, level.counts
         order, ends_run = level.sorted_by(columns, features)
-        counts = level.counts
-        ends = counts.cumsum()
+        ends = np.add.accumulate(counts)
         starts, last = ends - counts, ends - 1
+        if self.min_samples_leaf > 1 or self.gain_ratio or columns.has_gaps or columns.has_categories:
+            return self._counted_cuts(level, statistics, features, order, ends_run, starts)
 
-        # One more statistic counts the rows, where a branch could otherwise be too small or empty.
-        n_statistics = len(statistics)
-        counting = self.min_samples_leaf > 1 or columns.has_gaps or columns.has_categories
-        if counting:
-            statistics = np.vstack([statistics, np.ones(len(level.row)) if level.fraction is None else level.fraction])
-        ordered = statistics.take(order, axis=1)
+        left = _running_sums(_packed(statistics).take(order, axis=-1), counts, starts)
+        whole = left.take(last, axis=-1)
+        right = whole.repeat(counts, axis=-1)
+        right -= left
+        cost = criterion.branch_cost(_unpacked(left))
+        cost += criterion.branch_cost(_unpacked(right))
+        cost[:, last] = np.inf  # nothing would go right
+        if ends_run is not None:
+            np.putmask(cost, ~ends_run, np.inf)  # no threshold parts equal values
+        return Cuts(order, cost, None, criterion.cost(_unpacked(whole)), starts)
+
+    def _counted_cuts(
+        self, level: Level, statistics: Sums, features: Array, order: Array, ends_run: Array | None, starts: Array
+    ) -> Cuts:
+        """The same sums and one more, which counts the rows, for where a branch could be too small or empty.
+
+        Rows with a gap in a feature take no part in its candidates.
+        """
+        columns, cost_of, counts = self.columns, self.criterion.branch_cost, level.counts
+        ends_run = np.ones(order.shape, dtype=bool) if ends_run is None else ends_run
+        rows = np.ones(len(level.row)) if level.fraction is None else level.fraction
+        ordered = np.array([*statistics, rows]).take(order, axis=1)
         if columns.has_gaps:
             ordered *= ~np.isnan(columns.values[_spread(features, counts), level.row[order]])
 
-        # The running sums, less what belongs to earlier nodes, are the left branches.
-        left = ordered.cumsum(axis=2, out=ordered)
-        before = left.take(starts - 1, axis=2)
-        before[:, :, 0] = 0
-        left -= before.repeat(counts, axis=2)
-        whole = left.take(last, axis=2)
+        left = _running_sums(ordered, counts, starts)
+        whole = left.take(starts + counts - 1, axis=2)
         if columns.has_categories:
             categorical = _spread(columns.categorical[features], counts)
             left = np.where(categorical, _sums_within_runs(left, ends_run, starts), left)
-        right = whole.repeat(counts, axis=2)
-        right -= left
-
-        left_cost = cost_of(left[:n_statistics])
-        cost = cost_of(right[:n_statistics])
-        cost += left_cost
-        if counting:
-            enough = self.min_samples_leaf - ROUNDING
-            allowed = ends_run & (left[-1] >= enough) & (right[-1] >= enough)
-        else:
-            allowed = ends_run
-            allowed[:, last] = False
+        right = whole.repeat(counts, axis=2) - left
+        left_cost, enough = cost_of(left[:-1]), self.min_samples_leaf - ROUNDING
+        cost = left_cost + cost_of(right[:-1])
+        allowed = ends_run & (left[-1] >= enough) & (right[-1] >= enough)
 
         def over_branches(of_left: Array) -> Array:
             """The sum over a branch per category, for which each run of equal values is a branch."""
@@ -118,42 +125,70 @@ class Search:
 
         split_info = None
         if self.gain_ratio:
-            of_left, of_right, known = (sums[:n_statistics].sum(axis=0) for sums in (left, right, whole))
+            of_left, of_right, known = (sums[:-1].sum(axis=0) for sums in (left, right, whole))
             split_info = information(of_left) + information(of_right)
             if fans_out:
                 split_info = np.where(categorical, over_branches(information(of_left)), split_info)
             split_info += information(1 - known).repeat(counts, axis=1)  # C4.5 counts the gaps as one more branch
 
         cost[~allowed] = np.inf
-        return Cuts(order, cost, split_info, self.criterion.cost(whole[:n_statistics]), starts)
+        return Cuts(order, cost, split_info, self.criterion.cost(whole[:-1]), starts)
 
     def _winners(
-        self, level: Level, statistics: Array, features: Array, gain_tie: Array, score_tie: Array | float
+        self, level: Level, statistics: Sums, features: Array, gain_tie: Array, score_tie: Array | float
     ) -> Splits:
         """Each feature puts forward its cheapest cut, and the feature with the best score wins."""
-        cuts = self.cuts(level, statistics, features)
-        lowest = np.minimum.reduceat(cuts.cost, cuts.starts, axis=1)
-        cheapest = (cuts.cost <= (lowest + gain_tie).repeat(level.counts, axis=1)).ravel().nonzero()[0]
-        first = cheapest[cheapest.searchsorted(np.arange(0, cuts.cost.size, len(level.row))[:, None] + cuts.starts)]
+        order, cost, split_info, uncut, starts = self.cuts(level, statistics, features)
+        lowest = np.minimum.reduceat(cost, starts, axis=1)
+        cheapest = (cost <= (lowest + gain_tie).repeat(level.counts, axis=1)).ravel().nonzero()[0]
+        if len(cheapest) > lowest.size:  # Some tie, so keep the first of each feature in each node.
+            cheapest = cheapest[
+                cheapest.searchsorted(np.add.outer(np.arange(0, cost.size, len(level.row)), starts).ravel())
+            ]
 
-        gain = cuts.uncut - lowest
-        gain[np.abs(gain) < gain_tie] = 0
-        score = gain if cuts.split_info is None else gain / np.maximum(cuts.split_info.take(first), TIE)
+        score = gain = uncut - lowest
+        gain[abs(gain) < gain_tie] = 0
+        if split_info is not None:
+            score = gain / np.maximum(split_info.take(cheapest).reshape(gain.shape), TIE)
         winner = (score >= np.maximum.reduce(score) - score_tie).argmax(axis=0)
         won = winner * len(winner) + np.arange(len(winner))
         feature = features.take(winner if features.shape[1] == 1 else won)
-        return Splits(feature, self.thresholds(level, feature, cuts, first.take(won)), gain.take(won), score.take(won))
+        return Splits(feature, self.thresholds(level, feature, order, cheapest[won]), gain.take(won), score.take(won))
 
-    def thresholds(self, level: Level, features: Array, cuts: Cuts, positions: Array) -> Array:
-        """Halfway from the value at each flat position to the next value; for a category, itself."""
-        column, values = features * self.columns.n_rows, self.columns.values
-        below = values.take(column + level.row[cuts.order.take(positions)])
-        above = values.take(column + level.row[cuts.order.take(positions + 1, mode="clip")])
+    def thresholds(self, level: Level, features: Array, order: Array, positions: Array) -> Array:
+        """Halfway from the value at each flat position in `order` to the next value; for a category, itself."""
+        values = self.columns.values
+        below = values[features, level.row[order.take(positions)]]
+        above = values[features, level.row[order.take(positions + 1, mode="clip")]]
         middle = 0.5 * below + 0.5 * above
-        between = middle < above  # not so for neighbouring floats
-        if self.columns.has_categories:
-            between &= ~self.columns.categorical[features]
-        return np.where(between, middle, below)
+        no_room = middle >= above  # between neighbouring floats
+        if self.columns.has_gaps or self.columns.has_categories:
+            no_room |= np.isnan(above) | self.columns.categorical[features]
+        np.putmask(middle, no_room, below)
+        return middle
+
+
+def _running_sums(ordered: Array, counts: Array, starts: Array) -> Array:
+    """The left branch of every cut: the running sums, less what belongs to earlier nodes. It overwrites `ordered`."""
+    running = np.add.accumulate(ordered, axis=-1, out=ordered)
+    if len(counts) > 1:
+        before = running.take(starts - 1, axis=-1)
+        before[..., 0] = 0
+        running -= before.repeat(counts, axis=-1)
+    return running
+
+
+def _packed(statistics: Sums) -> Array:
+    """Two statistics travel as one complex number, whose running sum takes no longer than that of one."""
+    if len(statistics) != 2:
+        return np.asarray(statistics)
+    pairs = statistics[0].astype(complex)
+    pairs.imag = statistics[1]
+    return pairs
+
+
+def _unpacked(sums: Array) -> Sums:
+    return (sums.real, sums.imag) if sums.ndim == 2 else sums
 
 
 def _spread(per_node: Array, counts: Array) -> Array:

@@ -73,7 +73,7 @@ class Training(Snapshot):
             if len(allowed):
                 gains = cuts.uncut[0, 0] - cuts.cost[0, allowed]
                 gains[gains < tie] = 0
-                thresholds = search.thresholds(level, np.array(feature), cuts, allowed)
+                thresholds = search.thresholds(level, np.array(feature), cuts.order, allowed)
                 split_info = None if cuts.split_info is None else cuts.split_info[0, allowed]
                 found.append(
                     Candidates(feature, thresholds, gains, split_info, int(np.argmax(gains >= gains.max() - tie)))
@@ -94,6 +94,3 @@ class TreeStep(Step[Model]):
     training: Training
     verdict: Verdict | None = None
     link: Link | None = None
-
-    def __post_init__(self) -> None:
-        """There is no array to freeze, and a tree has many steps."""
