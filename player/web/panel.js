@@ -23,7 +23,11 @@ export class PanelView {
     this.element.style.setProperty("--width", panel.width);
     this.element.style.setProperty("--height", `${panel.height}px`);
     const keys = [...(panel.legend ?? []), ...(panel.layers ?? []).filter((layer) => layer.name).map(keyOf)];
-    this.legend.replaceChildren(...keys.map((key) => h("span", {}, swatch(key, this.player.theme), key.name)));
+    this.legend.replaceChildren(...keys.map((key) => h("span", {}, swatch({ ...key, shape: this.drawnShape(key.shape) }, this.player.theme), key.name)));
+  }
+
+  drawnShape(shape) {
+    return shape;
   }
 
   /** Sets what takes up room, so that the page has settled before anything is measured and painted. */

@@ -7,7 +7,8 @@ import { PanelView } from "./panel.js";
 import { hoverLines } from "./pointer.js";
 import { FIRST_RAMP, INK } from "./theme.js";
 
-// The nearest that Plotly's 3-D markers come to the palette's first shapes.
+// Plotly's 3-D markers, and the palette's shapes that look like them.
+const LOOKALIKES = [0, 3, 2, 5, 6];
 const SYMBOLS = ["circle", "diamond", "square", "cross", "x"];
 const xyz = ([x, y, z]) => ({ x, y, z });
 
@@ -21,6 +22,10 @@ export class SceneView extends PanelView {
   load(panel) {
     super.load(panel);
     this.painted = null;
+  }
+
+  drawnShape(shape) {
+    return LOOKALIKES[shape % LOOKALIKES.length];
   }
 
   arrange(cursor) {

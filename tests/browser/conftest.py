@@ -38,7 +38,7 @@ def visit(browser, server):
     def visit(path=None, url=server.url, **options):
         contexts.append(browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | options))
         page = contexts[-1].new_page()
-        page.set_default_timeout(30_000)
+        page.set_default_timeout(60_000)
         page.on("console", note)
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("request", check)

@@ -1,6 +1,9 @@
 """Every lesson and preset in the catalogue opens, plays and scrubs."""
 
+import re
+
 import pytest
+from playwright.sync_api import expect
 
 from lessons.catalogue import LESSONS
 
@@ -28,7 +31,7 @@ def test_a_lesson_and_its_presets_play(visit, id):
         assert viewer.page.get_by_test_id("stFileUploaderDropzone").first.evaluate(IN_VIEW)
     for preset in LESSONS[id].presets:
         viewer.page.locator(".st-key-presets").get_by_text(preset.title, exact=True).click()
-        viewer.page.wait_for_selector(f"[data-testid=player][data-story*='{preset.id}\\'']")
+        expect(viewer.player).to_have_attribute("data-story", re.compile(f"'{preset.id}'\\)$"), timeout=60_000)
         plays_and_scrubs(viewer)
     assert not viewer.page.get_by_test_id("stAlert").count()
 

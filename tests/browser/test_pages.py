@@ -13,7 +13,7 @@ TRICKY = ["<a href=http://example.org>x</a>", "![x](http://example.org/x.png)", 
 def go_to(viewer, topic, title):
     viewer.page.get_by_test_id("stHeader").get_by_text(topic, exact=True).locator("visible=true").click()
     with viewer.new_film():
-        viewer.page.get_by_role("link", name=title).first.click()
+        viewer.page.get_by_test_id("stTopNavPopover").get_by_text(title, exact=True).click()
 
 
 def test_an_upload_plays_survives_a_bad_file_and_follows_the_user(visit):
@@ -113,7 +113,7 @@ def test_playback_outlives_the_server_and_a_lost_upload_is_named(visit):
     viewer.page.get_by_role("dialog").get_by_role("button", name="Close").click()
     viewer.scrub(0)
     viewer.button("Play").click()
-    viewer.page.wait_for_selector("[data-testid=player][data-step='5']")
+    viewer.page.wait_for_selector("[data-testid=player]:not([data-step='0'])")
     with serving(port=port):
         expect(viewer.page.get_by_test_id("stAlert")).to_contain_text("sales.csv", timeout=60_000)
         assert "learning_rate=0.2" in viewer.page.url

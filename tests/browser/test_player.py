@@ -86,9 +86,9 @@ def test_presenting_fills_the_screen(visit):
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
-@pytest.mark.parametrize("path", ["logistic-regression", "decision-tree", "kernel-trick", "compare"])
+@pytest.mark.parametrize("path", ["logistic-regression?", "decision-tree?", "kernel-trick?", "compare?a=svm&b=knn&"])
 def test_axe_finds_nothing_serious(visit, theme, path):
-    viewer = visit(f"{path}?step=2", color_scheme=theme)
+    viewer = visit(f"{path}step=2", color_scheme=theme)
     if viewer.button("Draw").count():
         viewer.button("Draw").first.click()
     found = Axe().run(viewer.page, context="[data-testid=player]").response["violations"]
