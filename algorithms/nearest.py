@@ -58,9 +58,8 @@ def _near_boxes(
     inside = queries.take(block, axis=1)
     low, high = inside.min(axis=1, keepdims=True), inside.max(axis=1, keepdims=True)
     points = rows.take(candidates, axis=1)
-    below, above = low - points, points - high
-    reach = np.partition(norm(np.minimum(below, above)), k - 1)[k - 1]
-    candidates = candidates[norm(np.maximum(np.maximum(below, above), 0.0)) <= reach * (1 + TIE)]
+    reach = np.partition(norm(np.maximum(points - low, high - points)), k - 1)[k - 1]
+    candidates = candidates.compress(norm(points - points.clip(low, high)) <= reach * (1 + TIE))
     if len(block) == 1 or len(block) * len(candidates) <= pairs:
         yield block, candidates
         return
@@ -87,16 +86,17 @@ def _near_by_products(queries: Array, rows: Array, k: int) -> Shortlists:
     for block in _blocks(len(lengths), PAIRS_MULTIPLIED // n_rows):
         rough = left @ right.take(block, axis=1)
         minima = rough[: n_rows // groups * groups].reshape(-1, groups, len(block)).min(axis=0)
-        kth = np.partition(minima.T.copy(), k - 1)[:, k - 1]
+        kth = np.sort(minima.T.copy())[:, k - 1]
         reach = kth + rounding * (lengths[block] + np.abs(kth) + 1e-30)
-        near = rough <= reach.astype(np.float32)
-        if np.count_nonzero(near) > near.size / 2:  # So many tie that lists would cost more than they save.
+        near = np.flatnonzero(rough <= reach.astype(np.float32))
+        if len(near) > rough.size / 2:  # So many tie that lists would cost more than they save.
             yield block, np.arange(n_rows)
             continue
-        row, query = np.divmod(np.flatnonzero(near), len(block))
+        row = near // len(block)
+        query = near - row * len(block)
         counts = np.bincount(query)
         places = np.full((len(block), counts.max()), -1)
-        places[np.arange(counts.max()) < counts[:, None]] = np.sort(query * n_rows + row) % n_rows
+        places[np.arange(counts.max()) < counts[:, None]] = np.sort(query << 32 | row) & (2**32 - 1)
         yield block, places
 
 
@@ -110,8 +110,10 @@ def _smallest(distances: Array, k: int) -> Array:
     keys = distances.view(np.int64) + room // 2
     keys &= -room
     keys |= np.arange(distances.shape[1])
-    keys.partition(k - 1)
-    return np.sort(keys[:, :k]) & (room - 1)
+    if distances.shape[1] > 2 * k:
+        keys.partition(k - 1)
+        keys = keys[:, :k]
+    return np.sort(keys)[:, :k] & (room - 1)
 
 
 def _blocks(count: int, size: int) -> list[Array]:

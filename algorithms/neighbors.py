@@ -33,7 +33,8 @@ class Neighborhood(Classifier):
         queries = self._checked(X)
         votes = np.zeros((len(queries), len(self.classes_)))
         for block, distances, neighbors in nearest_rows(queries, self.rows, self.n_neighbors, self.p):
-            np.add.at(votes, (block[:, None], self.codes[neighbors]), self.vote_weights(distances))
+            cells = block[:, None] * len(self.classes_) + self.codes[neighbors]
+            np.add.at(votes.ravel(), cells.ravel(), self.vote_weights(distances).ravel())
         return _shares(votes)
 
     def class_scores(self, X: ArrayLike) -> Array:
