@@ -19,20 +19,20 @@ class Snapshot:
     """Base of the frozen dataclasses that a run hands out: their arrays are read-only too."""
 
     def __post_init__(self) -> None:
-        _freeze(vars(self).values())
+        _freeze(self.__dict__)
 
     def _with(self, **changes: Any) -> Self:
         """`dataclasses.replace` at a fraction of its cost. It checks nothing, and keeps any cached properties."""
-        _freeze(changes.values())
         changed = object.__new__(type(self))
-        vars(changed).update(vars(self), **changes)
+        object.__setattr__(changed, "__dict__", self.__dict__ | _freeze(changes))
         return changed
 
 
-def _freeze(values: Iterable[object]) -> None:
-    for value in values:
-        if isinstance(value, np.ndarray):
+def _freeze(fields: dict[str, Any]) -> dict[str, Any]:
+    for value in fields.values():
+        if type(value) is np.ndarray:
             value.setflags(write=False)
+    return fields
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base import Array
-from .rows import ROUNDING, Level
+from .rows import Level
 
 # A branch lighter than this share of its node is lost in rounding. Adding it keeps 0 / 0 away.
 LIGHTEST = 1e-16
@@ -35,6 +35,8 @@ class Summary(NamedTuple):
 
 
 class Criterion(ABC):
+    min_child_weight: float = 0.0  # the least sum of the first statistic that a branch may have
+
     @abstractmethod
     def summarise(self, level: Level) -> Summary: ...
 
@@ -45,10 +47,6 @@ class Criterion(ABC):
     @abstractmethod
     def cost(self, sums: Sums) -> Array:
         """A group's share of the node times its impurity, give or take a term that no split changes."""
-
-    def branch_cost(self, sums: Sums) -> Array:
-        """The cost, or infinity if the group may not be a branch."""
-        return self.cost(sums)
 
 
 @dataclass(frozen=True)
@@ -65,7 +63,11 @@ class ClassImpurity(Criterion):
         return Summary(weight, p.T, self.cost(p))
 
     def statistics(self, level: Level, nodes: Summary) -> Sums:
-        return (level.y == np.arange(self.n_classes)[:, None]) * (level.weight / nodes.weight[level.node])
+        share = level.weight / nodes.weight.take(level.node)
+        if self.n_classes == 2:
+            second = share * level.y
+            return share - second, second
+        return (level.y == np.arange(self.n_classes)[:, None]) * share
 
 
 class Gini(ClassImpurity):
@@ -73,11 +75,15 @@ class Gini(ClassImpurity):
 
     def cost(self, sums: Sums) -> Array:
         # 1 − Σ p² is 2 Σ p_j p_k over the pairs j < k, which needs no subtraction and so keeps its digits.
-        share, pairs = sums[0], 0
-        for of_class in sums[1:]:
+        if self.n_classes == 1:
+            return np.zeros_like(sums[0])
+        share, pairs = sums[0] + sums[1], sums[0] * sums[1]
+        for of_class in sums[2:]:
             pairs += share * of_class
-            share = share + of_class
-        return pairs / (0.5 * share + 0.5 * LIGHTEST)
+            share += of_class
+        share += LIGHTEST
+        pairs /= share
+        return pairs + pairs
 
 
 class Entropy(ClassImpurity):
@@ -108,22 +114,24 @@ class SquaredError(Criterion):
     """The mean of (y − ȳ)². With residuals r = y − ȳ, a group's squared error is Σ wr² − (Σ wr)² / Σ w."""
 
     def summarise(self, level: Level) -> Summary:
-        counts, node, _, y, w, _ = level
-        weight = np.bincount(node, w)
+        node, y, w = level.node, level.y, level.weight
+        weight = level.total(w)
         # Measuring from one of the node's own rows keeps digits, and makes the impurity of equal values exactly 0.
-        origin = np.empty(len(counts))
+        origin = np.empty(len(weight))
         origin[node] = y
-        offset = y - origin[node]
-        mean = np.bincount(node, w * offset) / weight
-        offset -= mean[node]
-        return Summary(weight, origin + mean, np.bincount(node, w * np.square(offset)) / weight)
+        offset = y - origin.take(node)
+        mean = level.total(w * offset) / weight
+        offset -= mean.take(node)
+        return Summary(weight, origin + mean, level.total(w * np.square(offset)) / weight)
 
     def statistics(self, level: Level, nodes: Summary) -> Sums:
-        share = level.weight / nodes.weight[level.node]
-        return share, share * (level.y - nodes.value[level.node])
+        share = level.weight / nodes.weight.take(level.node)
+        return share, share * (level.y - nodes.value.take(level.node))
 
     def cost(self, sums: Sums) -> Array:
-        return np.square(sums[1]) / (-LIGHTEST - sums[0])
+        cost = np.square(sums[1])
+        cost /= -LIGHTEST - sums[0]
+        return cost
 
 
 @dataclass(frozen=True)
@@ -146,6 +154,3 @@ class SecondOrder(Criterion):
     def cost(self, sums: Sums) -> Array:
         H, G = sums[0], sums[1]
         return np.square(G) / (-self.reg_lambda - LIGHTEST - H)
-
-    def branch_cost(self, sums: Sums) -> Array:
-        return np.where(sums[0] < self.min_child_weight * (1 - ROUNDING), np.inf, self.cost(sums))

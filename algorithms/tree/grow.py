@@ -73,20 +73,25 @@ NO_SPLITS = Splits(np.zeros(0, dtype=np.intp), *np.zeros((3, 0)))
 
 def _roots(search: Search, y: Array, weights: Array) -> Level:
     cells = (weights.ravel() > 0).nonzero()[0]
-    tree = cells // weights.shape[1]
-    row = cells - tree * weights.shape[1]
-    fraction = np.ones(len(row)) if search.columns.has_gaps else None
-    return Level(np.bincount(tree), tree, row, y.take(row if y.ndim == 1 else cells), weights.take(cells), fraction)
+    fraction = np.ones(len(cells)) if search.columns.has_gaps else None
+    if len(weights) == 1:
+        counts, tree, row = np.array([len(cells)]), np.zeros(len(cells), dtype=np.intp), cells
+    else:
+        tree = cells // weights.shape[1]
+        counts, row = np.bincount(tree), cells - tree * weights.shape[1]
+    return Level(counts, tree, row, y.ravel()[row if y.ndim == 1 else cells], weights.ravel()[cells], fraction)
 
 
 def _reasons_to_stop(level: Level, nodes: Summary, limits: Limits, depth: int) -> Array:
     """Those that need no search. The later ones override the earlier."""
-    stop = np.zeros(level.n_nodes, dtype=np.int8)
+    pure = nodes.impurity <= 0.0
+    stop = np.zeros(len(pure), dtype=np.int8)
     if depth == limits.max_depth:
         stop.fill(int(Stop.MAX_DEPTH))
     if limits.min_samples_split > 2 or level.fraction is not None:
         stop[level.n_samples < limits.min_samples_split - ROUNDING] = Stop.MIN_SAMPLES_SPLIT
-    np.putmask(stop, nodes.impurity <= 0, int(Stop.PURE))
+    if np.count_nonzero(pure):
+        np.putmask(stop, pure, int(Stop.PURE))
     return stop
 
 
@@ -117,8 +122,8 @@ def _why_unsplit(search: Search, level: Level, score: Array) -> Array:
 def _divide(search: Search, level: Level, splits: Splits) -> tuple[Level, Array, Array]:
     """The next level, with the parent and the branch of each of its nodes."""
     columns = search.columns
-    x = columns.values.take((splits.feature * columns.n_rows)[level.node] + level.row)
-    threshold = splits.threshold[level.node]
+    x = columns.values.take((splits.feature * columns.n_rows).take(level.node) + level.row)
+    threshold = splits.threshold.take(level.node)
     if not (columns.has_categories or columns.has_gaps):
         child = level.node + level.node + (x > threshold)
         return Level(np.bincount(child), child, *level[2:]), *_two_each(len(level.counts))
@@ -148,10 +153,9 @@ def _two_each(n_parents: int) -> tuple[Array, Array]:
 def _assemble(search: Search, records: list[Record]) -> list[Tree]:
     """Join the levels, and then part the trees."""
     parents, branch, n_samples, nodes, stops, splits = zip(*records, strict=True)
-    sizes = np.array(list(map(len, stops)))
+    sizes = list(map(len, stops))
     depth = np.arange(len(sizes)).repeat(sizes)
-    parent = np.concatenate(parents)
-    parent += np.array([-1, 0, *accumulate(map(len, stops))][: len(sizes)]).repeat(sizes)
+    parent = np.concatenate(parents) + np.array([0, 0, *accumulate(sizes)])[depth]  # where the level above starts
     parent[: sizes[0]] = -1
     stop = np.concatenate(stops)
     split = np.logical_not(stop).nonzero()[0]
@@ -174,8 +178,9 @@ def _assemble(search: Search, records: list[Record]) -> list[Tree]:
 
 def with_decimal_thresholds(tree: Tree, columns: Columns) -> Tree:
     """Halfway from 4.8 to 5.0 must be 4.9, not 4.8999999999999995, or a row at 4.9 would fail "x ≤ 4.9"."""
-    decimal = np.array([float(f"{threshold:.12g}") for threshold in tree.threshold.tolist()])
-    half_gaps = np.diff(np.sort(columns.values) / 2)
+    decimal = np.array([threshold and float(f"{threshold:.12g}") for threshold in tree.threshold.tolist()])
+    halves = np.sort(columns.values) / 2
+    half_gaps = halves[:, 1:] - halves[:, :-1]
     room = half_gaps.min(axis=1, where=half_gaps > 0, initial=np.inf)
     harmless = (np.abs(decimal - tree.threshold) < room[tree.feature] / 2) & ~columns.categorical[tree.feature]
     return replace(tree, threshold=np.where(harmless, decimal, tree.threshold))

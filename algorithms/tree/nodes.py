@@ -74,7 +74,7 @@ class Tree(Snapshot):
         return branch_keys(self.parent, self.branch)
 
     def children(self, node: int) -> range:
-        return range(self._first_child[node], self._first_child[node + 1])
+        return range(self._first_child.item(node), self._first_child.item(node + 1))
 
     def apply(self, X: Array) -> Array:
         """The node where each row ends. X has no gaps."""
@@ -91,7 +91,7 @@ class Tree(Snapshot):
         cells, row, row_start = X.ravel(), np.arange(len(X)), np.arange(0, X.size, X.shape[1])
         node = (X[:, self.feature[0]] > threshold[0]) + 1
         for depth in range(2, self.depth[-1] + 1):
-            node = left[node] + (cells[row_start + self.feature[node]] > threshold[node])
+            node = left.take(node) + (cells.take(row_start + self.feature.take(node)) > threshold.take(node))
             if depth % 4 == 0:
                 end[row] = node
                 moving = (self.feature[node] >= 0).nonzero()[0]
@@ -146,10 +146,11 @@ class Tree(Snapshot):
         above, goes_right = np.maximum(self.parent, 0), self.branch[1:] == 1
         bounds = np.full((len(self), 2, len(self.categorical)), far, dtype=cuts.dtype)
         sides = np.arange(2, 2 * len(self), 2) + goes_right
-        bounds.put(sides * len(self.categorical) + self.feature[above[1:]], cuts[above[1:]] * (1 - 2 * goes_right))
+        feature, cut = self.feature.take(above[1:]), cuts.take(above[1:])
+        bounds.ravel()[sides * len(self.categorical) + feature] = cut * (1 - 2 * goes_right.view(np.int8))
         for _ in range(int(self.depth[-1] - 1).bit_length()):  # each pass reaches twice as far up
             np.minimum(bounds, bounds.take(above, axis=0), out=bounds)
-            above = above[above]
+            above = above.take(above)
         return -bounds[:, 1], bounds[:, 0]
 
     def leaf_grid(self, xs: Array, ys: Array) -> Array:
@@ -211,7 +212,7 @@ class Tree(Snapshot):
 
     def subset(self, nodes: Array) -> Self:
         """The tree that these nodes (ascending) form."""
-        fields = {name: getattr(self, name)[nodes] for name in NODE_FIELDS}
+        fields = {name: getattr(self, name).take(nodes, axis=0) for name in NODE_FIELDS}
         number = np.empty(len(self), dtype=np.intp)
         number[nodes] = np.arange(len(nodes))
         fields["parent"] = number[fields["parent"]]

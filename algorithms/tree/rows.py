@@ -60,7 +60,8 @@ class Level(NamedTuple):
     def take(self, entries: Array, node: Array, counts: Array) -> Self:
         """These entries, put in new nodes."""
         fraction = None if self.fraction is None else self.fraction[entries]
-        return type(self)(counts, node, self.row[entries], self.y[entries], self.weight[entries], fraction)
+        row, y, weight = self.row.take(entries), self.y.take(entries), self.weight.take(entries)
+        return type(self)(counts, node, row, y, weight, fraction)
 
     def only(self, nodes: Array) -> Self:
         """The level with just these nodes (ascending), numbered afresh from 0."""
@@ -68,9 +69,9 @@ class Level(NamedTuple):
             return self
         number = np.full(self.n_nodes, -1)
         number[nodes] = np.arange(len(nodes))
-        node = number[self.node]
+        node = number.take(self.node)
         entries = (node >= 0).nonzero()[0]
-        return self.take(entries, node[entries], self.counts[nodes])
+        return self.take(entries, node.take(entries), self.counts[nodes])
 
     def sorted_by(self, columns: Columns, features: Array) -> tuple[Array, Array | None]:
         """For each feature, the entries in order of node and then value, and which of them end a run of equal values.

@@ -15,8 +15,8 @@ from .rows import ROUNDING, Columns, Level
 
 # Scores closer than this share of the node's impurity tie. The first feature, then the lowest value, wins a tie.
 TIE = 1e-10
-# Features are searched a few at a time, about this many numbers, to bound memory and stay in the CPU's cache.
-BATCH = 60_000
+# Features are searched a few at a time, about this many numbers, to bound memory.
+BATCH = 400_000
 # On Linux, glibc hands each level's freed arrays back to the system, and paging them in again nearly doubles a forest's
 # time in a fresh process. It keeps whatever is smaller than the largest block that it has seen freed (see
 # M_MMAP_THRESHOLD in `man mallopt`), so free one of 16 MB. It is never written to, and so takes no memory.
@@ -79,16 +79,22 @@ class Search:
         if self.min_samples_leaf > 1 or self.gain_ratio or columns.has_gaps or columns.has_categories:
             return self._counted_cuts(level, statistics, features, order, ends_run, starts)
 
-        left = _running_sums(_packed(statistics).take(order, axis=-1), counts, starts)
-        whole = left.take(last, axis=-1)
-        right = whole.repeat(counts, axis=-1)
-        right -= left
-        cost = criterion.branch_cost(_unpacked(left))
-        cost += criterion.branch_cost(_unpacked(right))
+        running = _running_sums(_packed(statistics).take(order, axis=-1), counts, starts)
+        rest = running.take(last, axis=-1).repeat(counts, axis=-1)
+        rest -= running
+        left, right = _unpacked(running), _unpacked(rest)
+        cost = criterion.cost(left).reshape(order.shape)
+        uncut = cost.take(last, axis=1)
+        cost += criterion.cost(right).reshape(order.shape)
         cost[:, last] = np.inf  # nothing would go right
+        if criterion.min_child_weight:
+            np.putmask(cost, self._too_light(left, right), np.inf)
         if ends_run is not None:
             np.putmask(cost, ~ends_run, np.inf)  # no threshold parts equal values
-        return Cuts(order, cost, None, criterion.cost(_unpacked(whole)), starts)
+        return Cuts(order, cost, None, uncut, starts)
+
+    def _too_light(self, left: Sums, right: Sums) -> Array:
+        return np.minimum(left[0], right[0]) < self.criterion.min_child_weight * (1 - ROUNDING)
 
     def _counted_cuts(
         self, level: Level, statistics: Sums, features: Array, order: Array, ends_run: Array | None, starts: Array
@@ -97,7 +103,7 @@ class Search:
 
         Rows with a gap in a feature take no part in its candidates.
         """
-        columns, cost_of, counts = self.columns, self.criterion.branch_cost, level.counts
+        columns, cost_of, counts = self.columns, self.criterion.cost, level.counts
         ends_run = np.ones(order.shape, dtype=bool) if ends_run is None else ends_run
         rows = np.ones(len(level.row)) if level.fraction is None else level.fraction
         ordered = np.array([*statistics, rows]).take(order, axis=1)
@@ -113,6 +119,8 @@ class Search:
         left_cost, enough = cost_of(left[:-1]), self.min_samples_leaf - ROUNDING
         cost = left_cost + cost_of(right[:-1])
         allowed = ends_run & (left[-1] >= enough) & (right[-1] >= enough)
+        if self.criterion.min_child_weight:
+            allowed &= ~self._too_light(left, right)
 
         def over_branches(of_left: Array) -> Array:
             """The sum over a branch per category, for which each run of equal values is a branch."""
@@ -132,7 +140,7 @@ class Search:
             split_info += information(1 - known).repeat(counts, axis=1)  # C4.5 counts the gaps as one more branch
 
         cost[~allowed] = np.inf
-        return Cuts(order, cost, split_info, self.criterion.cost(whole[:-1]), starts)
+        return Cuts(order, cost, split_info, cost_of(whole[:-1]), starts)
 
     def _winners(
         self, level: Level, statistics: Sums, features: Array, gain_tie: Array, score_tie: Array | float
@@ -147,19 +155,20 @@ class Search:
             ]
 
         score = gain = uncut - lowest
-        gain[abs(gain) < gain_tie] = 0
+        np.putmask(gain, abs(gain) < gain_tie, 0.0)
         if split_info is not None:
             score = gain / np.maximum(split_info.take(cheapest).reshape(gain.shape), TIE)
         winner = (score >= np.maximum.reduce(score) - score_tie).argmax(axis=0)
         won = winner * len(winner) + np.arange(len(winner))
-        feature = features.take(winner if features.shape[1] == 1 else won)
-        return Splits(feature, self.thresholds(level, feature, order, cheapest[won]), gain.take(won), score.take(won))
+        feature = features.ravel()[winner if features.shape[1] == 1 else won]
+        threshold = self.thresholds(level, feature, order, cheapest[won])
+        return Splits(feature, threshold, gain.ravel()[won], score.ravel()[won])
 
     def thresholds(self, level: Level, features: Array, order: Array, positions: Array) -> Array:
         """Halfway from the value at each flat position in `order` to the next value; for a category, itself."""
-        values = self.columns.values
-        below = values[features, level.row[order.take(positions)]]
-        above = values[features, level.row[order.take(positions + 1, mode="clip")]]
+        values, entries, column = self.columns.values.ravel(), order.ravel(), features * self.columns.n_rows
+        below = values[column + level.row[entries[positions]]]
+        above = values[column + level.row[entries.take(positions + 1, mode="clip")]]
         middle = 0.5 * below + 0.5 * above
         no_room = middle >= above  # between neighbouring floats
         if self.columns.has_gaps or self.columns.has_categories:
@@ -188,7 +197,11 @@ def _packed(statistics: Sums) -> Array:
 
 
 def _unpacked(sums: Array) -> Sums:
-    return (sums.real, sums.imag) if sums.ndim == 2 else sums
+    """Each statistic as one flat array, the shape on which NumPy starts soonest."""
+    if sums.ndim == 3:
+        return sums.reshape(len(sums), -1)
+    pairs = sums.ravel()
+    return pairs.real, pairs.imag
 
 
 def _spread(per_node: Array, counts: Array) -> Array:

@@ -60,11 +60,11 @@ def our_adaboost(algorithm: Any, X: Array, y: Array) -> Iterator[Array]:
 def our_boosting(algorithm: Any, X: Array, y: Array) -> Iterator[Array]:
     for step in algorithm.steps(X, y):
         if step.phase == "start":
-            raw = step.model.init_[:, None, None]
+            raw = step.model.init_[:, None].repeat(len(POINTS), axis=1)
         elif step.phase == "sum":
-            values = [grown.value.take(grown.leaf_grid(XS, YS)) for grown in step.round.trees]
-            raw = raw + algorithm.learning_rate * np.array(values)
-            yield raw
+            for output, grown in enumerate(step.round.trees):
+                raw[output] += (algorithm.learning_rate * grown.value).take(grown.leaf_grid(XS, YS).ravel())
+            yield raw.copy()
 
 
 def their_stages(algorithm: Any, X: Array, y: Array) -> Iterator[Array]:

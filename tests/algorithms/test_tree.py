@@ -99,6 +99,24 @@ def test_the_second_order_tree_equals_xgboosts(gamma):
     assert_allclose(without_weak_splits(tree, gamma).predict(X), booster.predict(rows), atol=1e-5)
 
 
+def test_both_limits_on_a_branch_hold_together():
+    X, _, y, h = sample(4)
+    rules = Search(Columns(X), SecondOrder(2, min_child_weight=5), min_samples_leaf=3)
+    (tree,) = grow(rules, -y, h[None], Limits())
+    assert len(tree) > 3
+    assert tree.weight.min() >= 5
+    assert tree.n_samples.min() >= 3
+
+
+@pytest.mark.parametrize("n_features", [1, 2])
+def test_the_grid_of_a_large_tree_holds_each_points_leaf(n_features):
+    rng = np.random.default_rng(0)
+    X, xs, ys = rng.normal(size=(400, n_features)), np.linspace(-1, 4, 31), np.linspace(-4, 1, 17)
+    tree = DecisionTreeRegressor().fit(X, rng.normal(size=400)).tree_
+    points = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
+    assert_array_equal(tree.leaf_grid(xs, ys).ravel(), tree.apply(points[:, :n_features]))
+
+
 def brute_force_scores(X, y, weights, algorithm):
     """Each feature's score, straight from the definitions."""
 
