@@ -46,7 +46,7 @@ def wait_until_up(url: str, process: subprocess.Popen[bytes]) -> None:
 def serving(script: str = "app.py", port: int = 0, command: Sequence[str] = (), cwd: Path = ROOT) -> Iterator[Server]:
     """The script under Streamlit on loopback. `command` replaces "streamlit run <script>"."""
     port = port or free_port()
-    flags = ["--server.port", str(port), "--server.headless", "true"]
+    flags = ["--server.port", str(port), "--server.headless", "true", "--logger.level", "warning"]
     command = command or [sys.executable, "-m", "streamlit", "run", script]
     # Only the console script puts no folder of its own on the import path.
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}

@@ -2,14 +2,22 @@
 
 import secrets
 import time
+from collections.abc import Callable
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from statistics import median
 from tempfile import NamedTemporaryFile
+from timeit import timeit
 
 import numpy as np
 import pandas as pd
 from playwright.sync_api import Browser
+
+from datasets import read_table
+from lessons.catalogue import LESSONS
+from lessons.studio.filming import encoded_film
+from lessons.studio.take import Query, Upload, resolve
 
 from .driver import PLAYER, chromium, serving
 from .reference import REFERENCE
@@ -27,62 +35,71 @@ def first_visit(browser: Browser, script: str, path: str, ready: str) -> tuple[f
             return time.perf_counter() - started, time.perf_counter() - opened
 
 
-def upload(watch: Stopwatch, rows: int) -> tuple[float, float]:
-    """Milliseconds from choosing a file of 20 columns to its run, and those of pandas.read_csv."""
+def upload(watch: Stopwatch, rows: int) -> tuple[float, float, float]:
+    """Milliseconds from a file of 20 columns to its run, in the browser and in Python, and those of pandas.read_csv."""
     X = np.random.default_rng().normal(size=(rows, 19)).round(4)
     frame = pd.DataFrame(X).add_prefix("x").assign(label=np.where(X[:, 3] + X[:, 7] ** 2 > 1, "yes", "no"))
     content = frame.to_csv(index=False).encode()
-    start = time.perf_counter()
-    pd.read_csv(BytesIO(content))
-    theirs = time.perf_counter() - start
+    theirs = milliseconds(lambda: pd.read_csv(BytesIO(content)))
+    in_python = milliseconds(lambda: reference_film({}, Upload(read_table(content, "large.csv"), content)))
     with NamedTemporaryFile(suffix=".csv") as file:
         Path(file.name).write_bytes(content)
-        return watch.wait_for("change", lambda: watch.page.locator("input[type=file]").set_input_files(file.name))[
-            0
-        ], 1000 * theirs
+        in_browser, _size = watch.wait_for("change", lambda: watch.page.set_input_files("input[type=file]", file.name))
+    return in_browser, in_python, theirs
+
+
+def reference_film(data: Query, table: Upload | None = None) -> bytes:
+    return encoded_film(resolve(LESSONS["logistic-regression"], {"degree": ["3"], "tol": ["0"], **data}, table))
+
+
+def milliseconds(work: Callable[[], object]) -> float:
+    return 1000 * timeit(work, number=1)
+
+
+def first_visits(browser: Browser) -> None:
+    apps = (
+        ("app.py", "logistic-regression", f"{PLAYER}[data-film]"),
+        ("benchmarks/one_chart.py", "", ".scatterlayer .point"),
+    )
+    ours, theirs = np.median([[first_visit(browser, *app) for app in apps] for _ in range(5)], axis=0)
+    for since, seconds, ratio in zip(["the command", "the server's first answer"], ours, ours / theirs, strict=True):
+        print(f"first visit, from {since}: {seconds:.2f} s, {ratio:.2f}× an app with one chart")
+
+
+def several_runs(watch: Stopwatch, url: str, one_run: float) -> None:
+    wait = watch.wait_for("click", watch.page.locator(".st-key-sweep-C button").click)[0]
+    print(f"sweep of C: {wait:.0f} ms, {wait / one_run:.1f}× one run; {watch.steps_a_second():.0f} values a second")
+    watch.open(f"{url}/compare?dataset=moons&a=logistic-regression&b=svm&c=knn&d=decision-tree&step=0")
+    watch.page.get_by_text("Data settings").click()
+    wait = watch.move_slider("Noise", 4)[0]
+    print(
+        f"four runs compared: {wait:.0f} ms, {wait / one_run:.1f}× one run; {watch.steps_a_second():.0f} steps a second"
+    )
+
+
+def uploads(watch: Stopwatch, one_run: float) -> None:
+    """Against the allowance: three times pandas.read_csv, and a built-in set's run."""
+    films = [partial(reference_film, {"dataset": ["moons"], "seed": [str(seed)]}) for seed in range(5)]
+    one_film = median(map(milliseconds, films))
+    for rows in 10_000, 100_000, 300_000:
+        in_browser, in_python, theirs = np.median([upload(watch, rows) for _ in range(3)], axis=0)
+        print(
+            f"upload of {rows:,} × 20: read_csv {theirs:.0f} ms; "
+            f"Python {in_python:.0f} ms, {in_python / (3 * theirs + one_film):.2f}× the allowance; "
+            f"browser {in_browser:.0f} ms, {in_browser / (3 * theirs + one_run):.2f}×"
+        )
 
 
 def main() -> None:
     with chromium() as browser:
-        visits = [
-            (
-                first_visit(browser, "app.py", "logistic-regression", f"{PLAYER}[data-film]"),
-                first_visit(browser, "benchmarks/one_chart.py", "", ".js-plotly-plot .point"),
-            )
-            for _ in range(3)
-        ]
-        for since, ours, theirs in zip(
-            ["the command", "the server's first answer"], *np.median(visits, axis=0), strict=True
-        ):
-            print(f"first visit, from {since}: {ours:.2f} s, {ours / theirs:.2f}× an app with one chart")
-
+        first_visits(browser)
         with serving() as server, stopwatch(browser) as watch:
-            seed = f"seed={secrets.randbelow(10**6)}"
-            watch.open(f"{server.url}/{REFERENCE}&{seed}")
-            built_in = watch.move_slider("Learning rate")[0]
-            sweep = watch.wait_for("click", watch.page.locator(".st-key-sweep-C button").click)[0]
-            print(
-                f"sweep of 18 values: {sweep:.0f} ms, {sweep / built_in:.1f}× one run; {watch.steps_a_second():.0f} values/s"
-            )
-
-            watch.open(
-                f"{server.url}/compare?dataset=moons&a=logistic-regression&b=svm&c=knn&d=decision-tree&step=0&{seed}"
-            )
-            watch.page.get_by_text("Data settings").click()
-            four = watch.move_slider("Noise", 4)[0]
-            print(
-                f"comparison of 4 runs: {four:.0f} ms, {four / built_in:.1f}× one run; {watch.steps_a_second():.0f} steps/s"
-            )
-
-            watch.open(f"{server.url}/{REFERENCE}&{seed}")
-            for rows in 10_000, 100_000, 300_000:
-                waits = []
-                for _ in range(3):
-                    waits.append(upload(watch, rows))
-                    watch.page.keyboard.press("End")
-                ours, theirs = map(median, zip(*waits, strict=True))
-                allowed = 3 * theirs + built_in
-                print(f"upload of {rows:,} × 20: {ours:.0f} ms, {ours / allowed:.2f}× (3 × read_csv + a built-in run)")
+            reference = f"{server.url}/{REFERENCE}&seed={secrets.randbelow(10**6)}"
+            watch.open(reference)
+            one_run = watch.move_slider("Learning rate")[0]
+            several_runs(watch, server.url, one_run)
+            watch.open(reference)
+            uploads(watch, one_run)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from lessons.catalogue import TOPICS
 from locales import say
 
 from . import address
-from .server import url_of
+from .assets import url_of
 
 
 def home_page() -> None:

@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from . import uploads
-from .server import url_of
+from .assets import url_of
 from .text import plain
 
 
