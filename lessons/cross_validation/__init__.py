@@ -16,7 +16,7 @@ from ..judging.twins import search_twin
 from ..kit import SCALING, Choice, DataUse, Lesson, Number, Preset, Setting, Settings, Switch, Twin
 from ..learners import LEARNERS
 from .pictures import film
-from .record import Run, record
+from .recording import Run, record
 
 
 def pure_noise() -> pd.DataFrame:

@@ -14,7 +14,7 @@ from ..judging.folds import rare_class
 from ..judging.models import picture_layer, small_plane
 from ..judging.scores import score_name, score_text
 from ..kit import Settings, num, shorten
-from .record import Run
+from .recording import Run
 from .rounds import HELD_OUT, roles, score_plot, strip
 from .words import captions, pseudocode, round_name
 

@@ -32,7 +32,7 @@ from player import (
 from ..judging.charts import off_scale_note, on_scale, score_range
 from ..judging.scores import mean_and_spread, score_name, score_text
 from ..kit import num, span
-from .record import Round, Run
+from .recording import Round, Run
 
 TRAINING, HELD_OUT, LOCKED = range(3)
 MOST_LABELLED = 12

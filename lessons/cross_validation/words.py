@@ -11,7 +11,7 @@ from ..judging.folds import rare_class
 from ..judging.scores import described, lower_or_higher, mean_and_spread, mean_formula, score_formula, score_text
 from ..kit import Settings, factor, num, shorten
 from ..learners import LEARNERS
-from .record import Round, Run
+from .recording import Round, Run
 
 
 def pseudocode(run: Run) -> list[str]:

@@ -12,8 +12,8 @@ from locales import later
 
 from ..judging.choosing import learner_settings
 from ..kit import Choice, DataUse, Lesson, Number, Preset, Setting, Settings, Switch, ladder
-from .film import WAYS, film
-from .record import predictor, record
+from .pictures import WAYS, film
+from .recording import predictor, record
 from .twin import twin
 
 

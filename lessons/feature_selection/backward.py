@@ -26,7 +26,7 @@ from player import (
 from ..judging.scores import held_out, score_name
 from ..kit import curve_chart, num, span, steady_span
 from .chapter import Chapter, label, names, which_feature
-from .record import Backward
+from .recording import Backward
 
 
 def chapter(data: Dataset, run: Backward) -> Chapter:

@@ -9,7 +9,7 @@ from player import MUTED, Axis, Caption, Field, Formula, Labels, Line, PerStep, 
 
 from ..kit import num, span
 from .chapter import MOST_NAMED, Chapter, color_of, label, names, which_feature
-from .record import Forest
+from .recording import Forest
 
 
 def chapter(data: Dataset, forest: Forest) -> Chapter:

@@ -27,7 +27,7 @@ from player import (
 from ..judging.scores import held_out, score_name
 from ..kit import curve_chart, num, span
 from .chapter import MOST_NAMED, Chapter, color_of, label, names, which_feature
-from .record import Path
+from .recording import Path
 
 MOST_CLASSES = 6  # With more, only the chosen class's path is drawn.
 

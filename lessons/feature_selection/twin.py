@@ -10,7 +10,7 @@ from locales import say
 
 from ..kit import Settings, Twin
 from ..learners import as_scikit_learn
-from .record import Run, standardised
+from .recording import Run, standardised
 
 
 def twin(data: Dataset, _settings: Settings, run: Run) -> Twin:

@@ -8,8 +8,8 @@ from algorithms.base import Array
 from locales import say
 from player import ACCENT, INK, MUTED, Axis, Film, Grid, Layer, Line, Panel, PerStep, Place, Plot, Scores, Segments
 
+from ..descending.landscape import Landscape, trail
 from ..kit import Settings, curve_chart, span
-from ..landscape import Landscape, trail
 from .recording import Racer, surface_of
 from .surfaces import Surface
 from .words import name_of, race_captions, solo_captions, standings

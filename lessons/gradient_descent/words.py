@@ -8,7 +8,7 @@ from algorithms.base import Array
 from locales import later, say
 from player import Ask, Caption, Formula, PerStep, Table
 
-from .. import descending
+from ..descending.updates import update_caption
 from ..kit import num, vector
 from .recording import Racer
 from .surfaces import Surface
@@ -48,7 +48,7 @@ def solo_captions(surface: Surface, racer: Racer) -> list[Caption]:
         }
         numbers = {name: vector(values, decimals=4) for name, values in vectors.items()}
         rules = [Formula(rule, rate=num(step.learning_rate), **numbers) for rule in RULES[optimizer]]
-        made.append(descending.caption(before, step, rules, [4] if step.stopped else [2, 3], optimizer == "plain"))
+        made.append(update_caption(before, step, rules, [4] if step.stopped else [2, 3], optimizer == "plain"))
     if step.stopped == "converged" and not surface.has_minimum_near(step.theta):
         sentence = say(
             "The drop is below the tolerance, so the run stops. But this is no minimum: lower ground is near."

@@ -13,7 +13,7 @@ from ..judging.twins import search_twin
 from ..kit import SCALING, Choice, DataUse, Lesson, Number, Preset, Setting, Settings, Several, Twin, num
 from ..learners import LEARNERS
 from .pictures import film
-from .record import Run, record, searched_name, values_name
+from .recording import Run, record, searched_name, values_name
 
 # Where a setting has many stops, the values that are tried at first.
 USUAL = {

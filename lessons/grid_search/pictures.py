@@ -13,7 +13,7 @@ from ..judging.models import picture_layer, small_plane, tested_rows
 from ..judging.scores import described, score_name, score_text
 from ..kit import Settings, span
 from ..learners import LEARNERS, Learner
-from .record import Run
+from .recording import Run
 from .words import captions, pseudocode
 
 LEARNING_TITLES = {

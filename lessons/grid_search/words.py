@@ -11,7 +11,7 @@ from ..judging.running import why_unfit
 from ..judging.scores import described, mean_and_spread, mean_formula, score_text
 from ..judging.tuning import final_test
 from ..learners import Learner
-from .record import MAX_FITS, Run
+from .recording import MAX_FITS, Run
 
 CLEAR = 0.05  # A difference in score worth a word.
 

@@ -2,117 +2,111 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from algorithms import kernels, smo
 from algorithms.base import Array
-from datasets import Dataset, Needs
+from datasets import Builtin, Dataset, Message, Needs
 from locales import later, say
-from player import GOOD, Choose, Field, Film, Labels, PerStep, Plot, Points
 
-from ..kit import DataUse, Lesson, Plane, Problem, Settings, Twin, confusion_table, score_chart, span
-from ..separating import accuracy
-from .run import Run, record, two_by_two
-from .settings import PRESETS, SETTINGS, TABLES, class_choice
-from .space import Space
-from .words import Narrator, gram_table
+from ..kit import Choice, DataUse, Lesson, Number, Picks, Preset, Problem, Setting, Settings, ladder
+from ..separating import MOST_UPDATES, PRICE
+from .pictures import film
+from .recording import Run, record
+from .twin import twin
+
+SETTINGS = [
+    Choice(
+        "lift",
+        later("Lift"),
+        later("The map φ into more dimensions."),
+        "paraboloid",
+        {
+            "paraboloid": later("Bowl: x₁² + x₂²"),
+            "saddle": later("Saddle: x₁·x₂"),
+            "cone": later("Cone: (a·b)²"),
+            "quadratic": later("Full degree 2: (a·b + c)²"),
+            "rbf": later("RBF: bumps"),
+        },
+    ),
+    Number(
+        "gamma",
+        later("γ"),
+        later("Larger makes the bumps narrower."),
+        1.0,
+        ladder(0.03, 10, (1, 2, 3, 5)),
+        when=lambda settings: settings["lift"] == "rbf",
+    ),
+    Number(
+        "coef0",
+        later("Constant"),
+        later("c: the weight of the plain features."),
+        1.0,
+        ladder(0.1, 10),
+        when=lambda settings: settings["lift"] == "quadratic",
+    ),
+    replace(PRICE, default=10.0, stops=ladder(0.01, 1000), names=None),
+    Picks("pair", later("Rows a and b"), later("Click the flat plot, or type 3,8."), (), view=True),
+    MOST_UPDATES,
+]
 
 
-def film(data: Dataset, settings: Settings, run: Run) -> Film:
-    about = [say("x₁ and x₂ are the two plotted features, standardised.")]
-    if len(data.plotted) == 1:
-        about = [say("x is the plotted feature, standardised. The saddle and the cone need two.")]
-    if len(data.classes) > 2:
-        data = replace(data, classes=(say("the others"), data.classes[int(settings["positive"])]))
-    data = two_by_two(data, settings)
-    # Limits keep the flat plot from being widened, as it stands in the narrow place.
-    limits = data.limits or (span(data.X[:, 0], pad=0.1), span(data.X[:, -1], pad=0.1))
-    plane = Plane(replace(data, limits=limits), units=run.scaler.scale, size=80)
-    f = run.decisions(run.scaler.transform(data.X))
-    right, drafts = (f > 0) == data.y, np.array([shot.draft for shot in run.shots]) % len(f)
-    scores = replace(accuracy(data, right[drafts]), name=say("accuracy"))
-
-    pair = chosen_pair(plane, run.scaler.transform(plane.X), settings["pair"])
-    choose = Choose("pair", settings["pair"], keep=2, values=data.rows[plane.rows])
-    narrator = Narrator(data, run, plane.rows[pair], np.sum(~right[:, data.train], axis=1))
-    return Film(
-        [narrator.caption(shot) for shot in run.shots],
-        main=[Space(data, plane, run).panel(pair, narrator.wording.height)],
-        side=[flat_plot(plane, run, f[:, plane.rows], drafts, pair, choose)],
-        more=[
-            narrator.two_ways(),
-            gram_table(data, run, plane.rows[pair], choose),
-            score_chart((say("step"), range(len(drafts))), scores),
-            confusion_table(data, (f[-2] > 0).astype(int)),
-        ],
-        pseudocode=[
-            say("try a straight line"),
-            say("lift each row: x → φ(x)"),
-            say("fit a linear SVM up there"),
-            say("cut where w·φ(x) + b = 0"),
-            say("drop the cut back down"),
-            say("skip φ: use k(a, b) = φ(a)·φ(b)"),
-        ],
-        scores=scores,
-        pace=1.2 if run.lift == "quadratic" else 3.2,
-        split=0.62,
-        about=about,
+def class_choice(data: Dataset, _settings: Settings) -> list[Setting]:
+    options = {str(code): name for code, name in enumerate(data.classes)}
+    choice = Choice(
+        "positive", later("Class to cut out"), later("Against all the others."), "1", options, verbatim=True
     )
+    return [choice] * (len(options) > 2)
 
 
-def chosen_pair(plane: Plane, Z: Array, picks: tuple[int, ...]) -> Array:
-    """Two positions among the drawn rows: those picked, made up with two whose numbers are not all near 0."""
-    numbers = plane.data.rows[plane.rows]
-    picked = [int(at) for pick in picks[-2:] for at in np.flatnonzero(numbers == pick)]
-    first = int(np.square(Z).sum(axis=1).argsort()[len(Z) * 3 // 5])
-    nearest = np.square(Z - Z[first]).sum(axis=1).argsort()
-    spare = [first, int(nearest[len(Z) // 8 + 1])]
-    return np.array([*picked, *(at for at in spare if at not in picked), *spare][:2])
+def _doses(n_samples: int, noise: float, seed: int) -> pd.DataFrame:
+    """Only a middling dose works."""
+    rng, band = np.random.default_rng(seed), np.resize([-1, 0, 1, 0], n_samples)
+    dose = 50 + 32 * band + rng.uniform(-12, 12, n_samples) + rng.normal(0, 12 * noise, n_samples)
+    return pd.DataFrame({"x": dose, "class": np.where(band, "A", "B")})
 
 
-def flat_plot(plane: Plane, run: Run, f: Array, drafts: Array, pair: Array, choose: Choose) -> Plot:
-    models = [run.model] * (len(f) - 1) if run.is_landscape else [step.model for step in run.steps]
-    supporting = np.zeros((len(f), len(plane.data.train)), dtype=bool)
-    for draft, model in enumerate(models):
-        added = run.order[: run.added[draft]] if run.lift == "rbf" else slice(None)
-        supporting[draft, model.support_[added]] = True
-    x, y, since = plane.x[pair], plane.y[pair], 0 if choose.chosen else len(drafts) - 1
-    layers = [
-        plane.regions(run.decisions(run.scaler.transform(plane.cells)), logits=True, at=drafts),
-        plane.points([Field("f(x)", PerStep(f, drafts, decimals=2))], choose=choose),
-        plane.rings(plane.from_train(supporting), say("support vector"), at=drafts),
-        Points(x, y, size=plane.size * 1.4 + 10, hollow=True, color=GOOD, since=since),
-        Labels(x, y, ["a", "b"], color=GOOD, bold=True, size=16, shift=(15, -13), since=since),
-    ]
-    return plane.plot(say("Flat"), layers, note=say("Click two rows to make them a and b."))
+TABLES = {"middle": Builtin(Message("A class in the middle"), _doses, "classes", "class", ("x",), generated=True)}
 
-
-def with_the_lift(algorithm: Any, X: Array, lifted: Array, y: Array, lift: str) -> Array:
-    return algorithm.fit(lifted, y).decision_function(lifted)
-
-
-def with_the_kernel_alone(algorithm: Any, X: Array, lifted: Array, y: Array, lift: str) -> Array:
-    from sklearn.svm import SVC
-
-    squares, products = np.square(X).sum(axis=1), X.prod(axis=1)
-    gram = {
-        "paraboloid": lambda: X @ X.T + np.outer(squares, squares),
-        "saddle": lambda: X @ X.T + np.outer(products, products),
-        "cone": lambda: (X @ X.T) ** 2,
-        "quadratic": lambda: (X @ X.T + algorithm.coef0) ** 2,
-        "rbf": lambda: np.exp(-algorithm.gamma * (squares[:, None] - 2 * X @ X.T + squares)),
-    }[lift]()
-    return SVC(C=algorithm.C, kernel="precomputed", tol=algorithm.tol).fit(gram, y).decision_function(gram)
-
-
-def twin(data: Dataset, settings: Settings, run: Run) -> Twin:
-    data = two_by_two(data, settings)
-    X = run.scaler.transform(data.X_train)
-    arguments = {"algorithm": run.algorithm, "X": X, "lifted": run.model.X, "y": data.y_train, "lift": run.lift}
-    remark = say("scikit-learn is given only the Gram matrix, and never sees a lifted row.")
-    return Twin(say("Decision function"), with_the_lift, with_the_kernel_alone, arguments, remark)
+PRESETS = [
+    Preset(
+        "line",
+        later("One into two"),
+        later("Can one cut free the middle of a line?"),
+        later("On a parabola it can: one line above is two thresholds below."),
+        {"dataset": "middle", "n_samples": 50},
+    ),
+    Preset(
+        "xor",
+        later("XOR"),
+        later("What do opposite corners share?"),
+        later("The sign of x₁·x₂: one class rises and the other sinks."),
+        {"dataset": "xor", "noise": 0.05, "lift": "saddle"},
+    ),
+    Preset(
+        "wrong-lift",
+        later("The wrong lift"),
+        later("Does any extra axis help?"),
+        later("No: the bowl lifts all four corners of XOR alike, and no plane parts them."),
+        {"dataset": "xor", "noise": 0.05, "C": 1.0},
+    ),
+    Preset(
+        "quadratic",
+        later("Full degree 2"),
+        later("Must we guess the right lift?"),
+        later("This map holds both bowl and saddle. For XOR the SVM weighs x₁x₂ most."),
+        {"dataset": "xor", "noise": 0.05, "lift": "quadratic"},
+    ),
+    Preset(
+        "bumps",
+        later("Bumps"),
+        later("What does the RBF kernel build?"),
+        later("A hill or a hollow on each support vector. The boundary is the shoreline."),
+        {"dataset": "moons", "noise": 0.1, "lift": "rbf", "gamma": 3.0},
+    ),
+]
 
 
 def predictor(data: Dataset, settings: Settings, run: Run) -> Callable[[Array], Array]:

@@ -11,7 +11,7 @@ from locales import say
 from player import ACCENT, DIVERGING, GOOD, MUTED, Axis, Field, Key, Layer, Line, PerStep, Plot, Points, Scene, Sheet
 
 from ..kit import Plane, shorten, span
-from .run import RISE, Run
+from .recording import RISE, Run
 
 MOST_POINTS = 1500  # 3-D is slow to draw.
 

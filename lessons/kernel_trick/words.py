@@ -12,7 +12,7 @@ from locales import later, say
 from player import Ask, Caption, Choose, Formula, Link, Note, Table
 
 from ..kit import factor, num, shorten, vector, weighted_sum
-from .run import POWERS, RISE, Run, Shot
+from .recording import POWERS, RISE, Run, Shot
 
 
 class Wording(NamedTuple):

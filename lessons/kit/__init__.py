@@ -12,7 +12,7 @@ from .charts import (
     shown_rows,
     span,
     steady_span,
-)  # fmt: skip
+)
 from .lesson import DataUse, Lesson, Preset, Problem
 from .numerals import factor, num, percent, rounded, superscript, vector, weighted_sum
 from .plane import Plane

@@ -32,7 +32,7 @@ from player import (
     Regions,
     Sketch,
     ramp,
-)  # fmt: skip
+)
 
 from .charts import point_size, shorten, shown_rows, span
 from .drawing import MAX_DRAWN

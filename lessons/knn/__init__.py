@@ -9,9 +9,9 @@ from datasets import Dataset, Needs
 from locales import later, say
 
 from ..kit import SCALING, Choice, DataUse, Lesson, Number, Preset, Settings, Twin, fitscope_probabilities
-from ..querying import QUERY
+from ..kit.query import QUERY
 from .pictures import film
-from .run import Run, record
+from .recording import Run, record
 
 
 def scikit_learn_votes(algorithm: Any, X: Array, y: Array) -> Array:

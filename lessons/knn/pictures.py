@@ -26,9 +26,10 @@ from player import (
 )
 
 from ..kit import Plane, Settings, bar_chart, confusion_table, curve_chart, num, span
-from ..querying import placed_query, query_key, query_spot, query_star
+from ..kit.query import placed_query, query_key, query_spot, query_star
 from .ballot import Ballot
-from .run import Run
+from .recording import Run
+from .words import captions
 
 
 def film(data: Dataset, settings: Settings, run: Run) -> Film:
@@ -53,7 +54,7 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
     train, test = (None if by_k is None else np.r_[np.nan, by_k][ballot.joined] for by_k in run.by_k)
     assert train is not None
     return Film(
-        ballot.captions(),
+        captions(ballot),
         main=[main],
         side=[vote_chart(ballot), k_chart(plane, ballot)],
         more=[close_up(plane, ballot, rows), neighbor_table(ballot), confusion_table(data, run.predicted)],

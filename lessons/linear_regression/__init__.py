@@ -7,8 +7,8 @@ from datasets import Builtin, Message, Needs
 from locales import later
 
 from ..descending import DEGREE, L1_RATIO, LEARNING_RATE, MAX_ITER, SHRINKING, TOL
+from ..descending.twins import linear_twin
 from ..kit import SCALING, Choice, DataUse, Lesson, Number, Picks, Preset, Settings, Spots, ladder
-from ..linear_twins import linear_twin
 from .pictures import film
 from .recording import record
 

@@ -29,9 +29,10 @@ from player import (
     Sheet,
 )
 
-from .. import descending
+from ..descending.landscape import Landscape, closed_form_mark
+from ..descending.terms import equations, in_original_units, term_names, weight_chart
+from ..descending.updates import objective_range
 from ..kit import Plane, Settings, curve_chart, num, residual_plot, rounded, score_chart, span
-from ..landscape import Landscape, closed_form_mark
 from .recording import Run
 from .words import captions, closed_form, three_words
 
@@ -40,23 +41,19 @@ STICKS = 300  # More residuals than this would hide the points.
 
 def film(data: Dataset, settings: Settings, run: Run) -> Film:
     plane = Plane(data, include=first_line(data), size=40)
-    names = descending.term_names(run.steps[0].model.terms, data.features)
-    weights = descending.in_original_units(
-        run.steps[0].model.terms, run.scaler, np.vstack([run.thetas, run.destination])
-    )
-    (best,) = descending.equations(weights[-1:], names, most=13)
+    names = term_names(run.steps[0].model.terms, data.features)
+    weights = in_original_units(run.steps[0].model.terms, run.scaler, np.vstack([run.thetas, run.destination]))
+    (best,) = equations(weights[-1:], names, most=13)
     updates = say("update"), [step.n_iter for step in run.steps]
     costs, objectives = np.array([(step.cost, step.objective) for step in run.steps]).T
     curves = {say("objective"): objectives, say("cost"): costs if settings["alpha"] else None}
-    cost_chart = curve_chart(
-        say("Cost by update"), updates, "J", curves, y_range=descending.objective_range(objectives)
-    )
+    cost_chart = curve_chart(say("Cost by update"), updates, "J", curves, y_range=objective_range(objectives))
     landscape = cost_landscape(data, settings, run, names)
     contours, relief = landscape.contours(say("Cost surface")), landscape.relief(say("The same surface in 3-D"))
     scores = Scores("R²", *run.r_squared)
     simple = len(names) == 2
     return Film(
-        captions(run, descending.equations(weights[:-1], names, most=5)),
+        captions(run, equations(weights[:-1], names, most=5)),
         main=[line_plot(data, plane, settings, run) if plane.flat else plane_scene(data, plane, run)],
         side=[contours if simple else cost_chart],
         more=[
@@ -66,7 +63,7 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
             cost_chart if simple else contours,
             score_chart(updates, scores, y_range=(-0.55, 1.05)),
             residual_plot(data, run.design(data.X) @ run.thetas[-1]),
-            *[descending.weight_chart(run.thetas, names)] * (not simple),
+            *[weight_chart(run.thetas, names)] * (not simple),
         ],
         pseudocode=[
             "θ ← 0",

@@ -10,7 +10,8 @@ from algorithms.descent import DescentStep
 from algorithms.linear_regression import LinearModel
 from datasets import Dataset, Scaler, fit_scaler
 
-from .. import descending
+from ..descending.terms import check_terms
+from ..descending.updates import thin_updates
 from ..kit import Settings, Tick, configure
 
 
@@ -31,12 +32,12 @@ class Run:
 def record(data: Dataset, settings: Settings, tick: Tick) -> Run:
     scaler = fit_scaler(data.X_train, settings["scaling"])
     X, y = scaler.transform(data.X_train), data.y_train
-    descending.check_terms(scaler.transform(data.X), settings["degree"])
+    check_terms(scaler.transform(data.X), settings["degree"])
     scale_terms = settings["degree"] > 1 and settings["scaling"] != "none"
     algorithm = configure(
         LinearRegression, settings, batch_size=settings["batch_size"] or None, scale_terms=scale_terms
     )
-    steps, befores = descending.thin_updates(algorithm.steps(X, y), tick, algorithm.max_iter)
+    steps, befores = thin_updates(algorithm.steps(X, y), tick, algorithm.max_iter)
     thetas, terms = np.array([step.theta for step in steps]), steps[0].model.terms
 
     design = terms(X)

@@ -7,7 +7,7 @@ from datasets import Dataset
 from locales import say
 from player import Caption, Formula, Note, PerStep
 
-from .. import descending
+from ..descending.updates import update_caption
 from ..kit import Settings, factor, num, vector
 from .recording import Run
 
@@ -27,7 +27,7 @@ def captions(run: Run, equations: list[str]) -> list[Caption]:
             "new": vector(step.theta, 2, 4),
         }
         formulas = [Formula(rule, **numbers), equation]
-        made.append(descending.caption(before, step, formulas, [5] if step.stopped else [2, 3, 4]))
+        made.append(update_caption(before, step, formulas, [5] if step.stopped else [2, 3, 4]))
     return made
 
 

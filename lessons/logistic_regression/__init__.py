@@ -9,8 +9,8 @@ from datasets import Needs
 from locales import later
 
 from ..descending import DEGREE, L1_RATIO, LEARNING_RATE, MAX_ITER, SHRINKING, TOL
+from ..descending.twins import logistic_twin
 from ..kit import SCALING, Choice, DataUse, Lesson, Number, Preset, Switch, ladder
-from ..linear_twins import logistic_twin
 from .pictures import film
 from .recording import record
 

@@ -8,7 +8,8 @@ from datasets import Dataset
 from locales import say
 from player import ACCENT, BAD, INK, MUTED, Axis, Field, Film, Line, Link, PerStep, Plot, Points, Scores
 
-from .. import descending
+from ..descending.terms import term_names, weight_chart
+from ..descending.updates import objective_range
 from ..kit import Plane, Settings, confusion_table, curve_chart, score_chart, shorten, span
 from .recording import Run, activations, winners
 from .words import captions, story
@@ -41,18 +42,18 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
     costs = np.array([step.cost for step in run.steps])
     losses = {say("training"): costs, say("test"): run.test_loss}
     scores = Scores(say("accuracy"), *run.accuracy)
-    names = descending.term_names(model.terms, data.features)
+    names = term_names(model.terms, data.features)
     return Film(
         captions(data, run),
         main=[plane.plot(say("Decision boundary"), layers)],
         side=[
             sigmoid_plot(data, plane, run, A, subject),
-            curve_chart(say("Log loss"), updates, "J", losses, y_range=descending.objective_range(costs)),
+            curve_chart(say("Log loss"), updates, "J", losses, y_range=objective_range(costs)),
         ],
         more=[
             story(data, run, names, subject),
             convexity_plot(data, run),
-            descending.weight_chart(run.thetas[:, :, run.column], names),
+            weight_chart(run.thetas[:, :, run.column], names),
             score_chart(updates, scores),
             confusion_table(data, run.predicted),
         ],

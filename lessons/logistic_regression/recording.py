@@ -10,7 +10,8 @@ from algorithms.descent import DescentStep
 from algorithms.logistic_regression import LogisticModel, indicators
 from datasets import Dataset, Scaler, fit_scaler
 
-from .. import descending
+from ..descending.terms import check_terms
+from ..descending.updates import thin_updates
 from ..kit import Settings, Tick, configure
 
 
@@ -42,11 +43,11 @@ class Run:
 def record(data: Dataset, settings: Settings, tick: Tick) -> Run:
     scaler = fit_scaler(data.X_train, settings["scaling"])
     X = scaler.transform(data.X)
-    descending.check_terms(X, settings["degree"])
+    check_terms(X, settings["degree"])
     algorithm = configure(
         LogisticRegression, settings, scale_terms=settings["degree"] > 1 and settings["scaling"] != "none"
     )
-    steps, befores = descending.thin_updates(algorithm.steps(X[data.train], data.y_train), tick, algorithm.max_iter)
+    steps, befores = thin_updates(algorithm.steps(X[data.train], data.y_train), tick, algorithm.max_iter)
     model, thetas = steps[-1].model, np.array([step.theta for step in steps])
 
     def accuracy(rows: Array, y: Array) -> Array:

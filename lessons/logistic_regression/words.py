@@ -7,7 +7,8 @@ from datasets import Dataset
 from locales import say
 from player import Caption, Formula, Note, PerStep
 
-from .. import descending
+from ..descending.terms import equations, in_original_units
+from ..descending.updates import update_caption
 from ..kit import num, vector
 from .recording import Run, activations
 
@@ -34,7 +35,7 @@ def captions(data: Dataset, run: Run) -> list[Caption]:
             Formula(UPDATE_AND_SHRINK if penalised else UPDATE, **weights),
         ]
         lines = [5 + penalised] if step.stopped else range(2, 5 + penalised)
-        made.append(descending.caption(before, step, formulas, lines))
+        made.append(update_caption(before, step, formulas, lines))
     return made
 
 
@@ -46,9 +47,7 @@ UPDATE_AND_SHRINK = (
 
 
 def story(data: Dataset, run: Run, names: list[str], subject: str) -> Note:
-    sums = descending.equations(
-        descending.in_original_units(run.model.terms, run.scaler, run.thetas[:, :, run.column]), names, most=10
-    )
+    sums = equations(in_original_units(run.model.terms, run.scaler, run.thetas[:, :, run.column]), names, most=10)
     rows = len(data.train)
     paragraphs = [
         say("A weighted sum z scores each row for “{name}”. In the data's own units:", name=subject),

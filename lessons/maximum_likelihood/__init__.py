@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,23 +11,10 @@ from algorithms import likelihood
 from algorithms.base import Array
 from datasets import Builtin, Dataset, Message, Needs
 from locales import later, say
-from player import Film
 
 from ..kit import Choice, DataUse, Entry, Lesson, Number, Preset, Setting, Settings, Spots, Twin
-from . import climbing, multiplying, updating
-from .run import Run, column_of, is_coin, record
-
-FILMS = {"climb": climbing.film, "product": multiplying.film, "bayes": updating.film}
-
-
-def film(data: Dataset, settings: Settings, run: Run) -> Film:
-    made = FILMS[settings["method"]](data, run)
-    used = say(
-        "The distribution is fitted to the first {rows} rows of “{name}”.",
-        rows=len(run.x),
-        name=data.features[data.plotted[0]],
-    )
-    return replace(made, about=[used] * (len(run.x) < len(data.X) or len(data.features) > 1))
+from .pictures import film
+from .recording import Run, column_of, is_coin, record
 
 
 def method_is(method: str) -> Callable[[Settings], bool]:

@@ -9,11 +9,11 @@ from datasets import Dataset
 from locales import say
 from player import ACCENT, DEPTH, MUTED, Ask, Axis, Caption, Film, Formula, Grid, Heat, Line, Place, Plot, Scores
 
+from ..descending.landscape import closed_form_mark, trail
 from ..kit import curve_chart, factor, num, span
-from ..landscape import closed_form_mark, trail
 from .density import density_plot, parameters
 from .multiplying import Product, product_chart
-from .run import MEAN_REACH, STD_RANGE, Run
+from .recording import MEAN_REACH, STD_RANGE, Run
 
 
 def film(data: Dataset, run: Run) -> Film:

@@ -11,7 +11,7 @@ from locales import say
 from player import ACCENT, MUTED, TRAIN, Axis, Field, Formula, Key, Line, PerStep, Plot, Points, Segments
 
 from ..kit import num, point_size, shorten, span
-from .run import Run
+from .recording import Run
 
 DRAWN_ROWS, DRAWN_TOSSES = 300, 60
 

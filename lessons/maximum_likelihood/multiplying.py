@@ -10,7 +10,7 @@ from player import ACCENT, MUTED, Ask, Axis, Caption, Film, Formula, Labels, Lin
 
 from ..kit import factor, frames, num, span
 from .density import density_plot
-from .run import MOST_STEPS, Run
+from .recording import MOST_STEPS, Run
 
 FLOAT = np.finfo(float)
 LIMITS = np.log([FLOAT.smallest_subnormal, FLOAT.max])

@@ -26,7 +26,7 @@ from player import (
 )
 
 from ..kit import curve_chart, factor, num, percent, shorten, span
-from .run import Run
+from .recording import Run
 
 FREQUENTIST = 1
 

@@ -1,7 +1,5 @@
 """/metrics: one model, and the many ways to say how good it is."""
 
-from dataclasses import replace
-
 import numpy as np
 from numpy.random import Generator
 
@@ -9,25 +7,14 @@ import algorithms.losses
 import algorithms.metrics
 from algorithms.base import Array
 from datasets import Dataset, Message, Needs
-from locales import later, say
-from player import Film
+from locales import later
 
 from ..judging.choosing import learner_settings
 from ..judging.tables import two_classes
-from ..kit import Choice, DataUse, Lesson, Number, Preset, Setting, Settings, confusion_table
-from . import errors, losses, threshold, top_k
-from .record import Run, predictor, record
+from ..kit import Choice, DataUse, Lesson, Number, Preset, Setting, Settings
+from .pictures import film
+from .recording import predictor, record
 from .twin import twin
-
-
-def film(data: Dataset, settings: Settings, run: Run) -> Film:
-    ranking = settings.get("measure") == "top-k"
-    made = (errors if not data.classes else top_k if ranking else threshold).film(data, settings, run)
-    more = list(made.more)
-    if len(data.classes) > 2:
-        more += [replace(confusion_table(data, run.predicted), title=say("Confusion matrix of the first guesses"))]
-        more += [] if ranking else [top_k.chart(data, run, len(data.classes))]
-    return replace(made, more=[*more, *losses.panels(data, settings, run)])
 
 
 def more_settings(data: Dataset, _settings: Settings) -> list[Setting]:

@@ -10,7 +10,7 @@ from player import ACCENT, BAD, INK, MUTED, TRAIN, Ask, Axis, Caption, Film, For
 
 from ..judging.running import failures_explained
 from ..kit import Settings, curve_chart, judged_rows, num, percent, residual_plot, shorten, span
-from .record import Run
+from .recording import Run
 from .rows import ratio, row_points, rows_title, scores_on_both
 
 STOPS = 80

@@ -9,7 +9,7 @@ from locales import say
 from player import ACCENT, INK, Axis, Formula, Line, Note, Panel, Plot, Table, Words
 
 from ..kit import Settings, judged_rows, num, vector
-from .record import Run
+from .recording import Run
 
 
 def panels(data: Dataset, settings: Settings, run: Run) -> list[Panel]:

@@ -31,7 +31,7 @@ from player import (
 )
 
 from ..kit import Settings, judged_rows, num, percent, shorten
-from .record import Run
+from .recording import Run
 from .rows import jitter, ratio, row_points, rows_title, scores_on_both
 
 STOPS = 120

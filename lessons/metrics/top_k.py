@@ -8,7 +8,7 @@ from locales import say
 from player import ACCENT, BAD, GOOD, Ask, Axis, Caption, Film, PerStep, Plot, Prop, Rects, Segments
 
 from ..kit import Settings, curve_chart, judged_rows, shorten, span
-from .record import Run
+from .recording import Run
 from .rows import jitter, ratio, row_points, rows_title, scores_on_both
 
 

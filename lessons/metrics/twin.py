@@ -7,7 +7,7 @@ from datasets import Dataset
 from locales import say
 
 from ..kit import Problem, Settings, Twin, judged_rows
-from .record import Run
+from .recording import Run
 
 
 def twin(data: Dataset, settings: Settings, run: Run) -> Twin:

@@ -12,7 +12,7 @@ from locales import later, say
 from ..kit import DataUse, Lesson, Number, Preset, Problem, Setting, Settings, Switch, Twin, ladder
 from .pictures import film
 from .query import QUERY_ROW, query_settings
-from .run import Run, record
+from .recording import Run, record
 from .tables import TABLES
 
 FOR_CATEGORIES = [

@@ -12,7 +12,7 @@ from locales import say
 from player import ACCENT, Axis, Choose, Field, Key, Layer, Line, Link, PerStep, Place, Plot, Points, Segments
 
 from ..kit import Plane, shorten, span
-from ..querying import query_key, query_spot, query_star
+from ..kit.query import query_key, query_spot, query_star
 from .query import Product, fits_plane
 
 EDGE = 0.2  # The share of the plot that the tallest curve takes.

@@ -13,7 +13,7 @@ from ..kit import Plane, Settings, bar_chart, confusion_table, curve_chart, num,
 from .counts import learnt_table, share_bars
 from .curves import feature_plot, plane_plot, roomy_plane
 from .query import Product, cell, chosen_row, fits_plane, from_log, query_of
-from .run import Run
+from .recording import Run
 from .words import captions
 
 LISTED = 40  # The most rows of data that are offered as the query.

@@ -10,8 +10,8 @@ from datasets import Dataset
 from locales import later, say
 
 from ..kit import Choice, Entry, Picks, Plane, Setting, Settings, judged_rows, num, shorten, superscript
-from ..querying import QUERY, placed_query
-from .run import SHOWN_FEATURES, Run
+from ..kit.query import QUERY, placed_query
+from .recording import SHOWN_FEATURES, Run
 
 UNKNOWN = "?"
 QUERY_ROW = Picks(

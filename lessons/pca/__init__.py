@@ -9,8 +9,8 @@ from locales import later, say
 
 from ..judging.choosing import learner_settings
 from ..kit import DataUse, Lesson, Number, Preset, Setting, Settings, Switch, Twin
-from .film import film
-from .record import Run, predictor, record, with_two_columns
+from .pictures import film
+from .recording import Run, predictor, record, with_two_columns
 from .tables import TABLES
 
 

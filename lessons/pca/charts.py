@@ -33,7 +33,7 @@ from player import (
 from ..judging.scores import held_out, score_name
 from ..kit import curve_chart, judged_rows, num, shorten, span, steady_span
 from .cloud import component_name
-from .record import ANGLES, Run
+from .recording import ANGLES, Run
 
 MOST_BARS = 20
 

@@ -29,7 +29,7 @@ from player import (
 )
 
 from ..kit import Plane, rounded, shorten, span
-from .record import Run
+from .recording import Run
 
 MOST_TETHERS = {2: 300, 3: 70}  # By the number of drawn dimensions.
 AXIS_COLORS = ACCENT, INK, MUTED

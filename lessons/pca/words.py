@@ -8,7 +8,7 @@ from player import Ask, Caption, Formula
 
 from ..judging.scores import score_name, score_text
 from ..kit import num, percent, shorten, vector
-from .record import ANGLES, ROUNDING, Moment, Run
+from .recording import ANGLES, ROUNDING, Moment, Run
 
 
 def pseudocode(run: Run) -> list[str]:

@@ -7,43 +7,15 @@ from algorithms import perceptron
 from algorithms.base import Array
 from datasets import Builtin, Dataset, Message, Needs
 from locales import later, say
-from player import Film
 
-from ..kit import SCALING, DataUse, Lesson, Number, Preset, Settings, Switch, Twin, confusion_table, ladder, score_chart
+from ..kit import SCALING, DataUse, Lesson, Number, Preset, Settings, Switch, Twin, ladder
 from ..separating import AS_IN_THE_BOOK, THREE_POINTS, fitscope_decisions
-from .pictures import line_plot, neuron_plot, passes_chart
-from .run import Run, record
-from .words import caption, update_table
+from .pictures import film
+from .recording import Run, record
 
 FOUR_CORNERS = Builtin.from_rows(
     Message("XOR, four points"), ["x1", "x2", "y"], [(0, 0, 0), (0, 1, 1), (1, 0, 1), (1, 1, 0)], features=("x1", "x2")
 )
-
-
-def film(data: Dataset, settings: Settings, run: Run) -> Film:
-    scores = replace(run.scores, name=say("accuracy"))
-    return Film(
-        [caption(data, run, index) for index in range(len(run.steps))],
-        main=[line_plot(data, run)],
-        side=[neuron_plot(data, run)],
-        more=[
-            score_chart((say("mistake"), run.updates), scores),
-            passes_chart(run),
-            update_table(data, run),
-            confusion_table(data, run.model.predict(run.scaler.transform(data.X))),
-        ],
-        pseudocode=[
-            "w ← 0, b ← 0",
-            say("repeat, for each row (x, y = ±1):"),
-            say("  if y·(w·x + b) ≤ 0:"),
-            "    w ← w + η·y·x",
-            "    b ← b + η·y",
-            say("until a pass makes no mistake"),
-        ],
-        scores=scores,
-        pace=max(1, len(run.steps) / 25),
-        about=[say("x and w are in scaled units.")] * (settings["scaling"] != "none"),
-    )
 
 
 def scikit_learn_decisions(algorithm: Any, X: Array, y: Array) -> Array:

@@ -1,5 +1,6 @@
 """The turning line, and the neuron that it stands for."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from player import (
     MUTED,
     Axis,
     Field,
+    Film,
     Key,
     Labels,
     Layer,
@@ -27,11 +29,38 @@ from player import (
     Segments,
 )
 
-from ..kit import Plane, num, rounded, shorten
-from ..separating import level_lines
-from .run import Run
+from ..kit import Plane, Settings, confusion_table, num, rounded, score_chart, shorten
+from ..separating.lines import level_lines
+from .recording import Run
+from .words import caption, update_table
 
 MOST_INPUTS = 4
+
+
+def film(data: Dataset, settings: Settings, run: Run) -> Film:
+    scores = replace(run.scores, name=say("accuracy"))
+    return Film(
+        [caption(data, run, index) for index in range(len(run.steps))],
+        main=[line_plot(data, run)],
+        side=[neuron_plot(data, run)],
+        more=[
+            score_chart((say("mistake"), run.updates), scores),
+            passes_chart(run),
+            update_table(data, run),
+            confusion_table(data, run.model.predict(run.scaler.transform(data.X))),
+        ],
+        pseudocode=[
+            "w ← 0, b ← 0",
+            say("repeat, for each row (x, y = ±1):"),
+            say("  if y·(w·x + b) ≤ 0:"),
+            "    w ← w + η·y·x",
+            "    b ← b + η·y",
+            say("until a pass makes no mistake"),
+        ],
+        scores=scores,
+        pace=max(1, len(run.steps) / 25),
+        about=[say("x and w are in scaled units.")] * (settings["scaling"] != "none"),
+    )
 
 
 def line_plot(data: Dataset, run: Run) -> Plot:

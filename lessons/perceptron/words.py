@@ -7,8 +7,8 @@ from locales import say
 from player import Ask, Caption, Formula, PerStep, Table
 
 from ..kit import factor, num, vector
-from ..separating import equation
-from .run import Run
+from ..separating.lines import equation
+from .recording import Run
 
 
 def caption(data: Dataset, run: Run, index: int) -> Caption:

@@ -1,54 +1,143 @@
 """/svm: the widest street, found by SMO two multipliers at a time."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from algorithms import kernels, smo, svm
 from algorithms.base import Array
-from datasets import Dataset, Needs
+from datasets import Dataset, Needs, fit_scaler
 from locales import later, say
-from player import Film, PerStep
 
-from ..kit import DataUse, Lesson, Settings, Twin, confusion_table, score_chart
-from ..separating import fitscope_decisions
-from .charts import bell_plot, hinge_plot, objective_chart, pair_plot, updates_axis
-from .run import Run, record
-from .settings import PRESETS, SETTINGS, TABLES, gamma_in_its_place
-from .street import street_plot
-from .words import captions, problem_note, support_table
+from ..kit import SCALING, Choice, DataUse, Lesson, Number, Preset, Setting, Settings, Twin, ladder
+from ..separating import AS_IN_THE_BOOK, MOST_UPDATES, PRICE, fitscope_decisions
+from .pictures import film
+from .recording import Run, record
+from .tables import TABLES
 
 
-def film(data: Dataset, settings: Settings, run: Run) -> Film:
-    scores, kernel = replace(run.scores, name=say("accuracy")), run.model.kernel
-    hinge = hinge_plot(data, run)
-    # When no pair is left to move, the hinge loss takes its place.
-    at_the_end = replace(hinge, note="", shown=PerStep([False] * len(run.steps) + [not run.voting]))
-    return Film(
-        captions(data, run),
-        main=[street_plot(data, run)],
-        side=[pair_plot(data, run), at_the_end, objective_chart(run)],
-        more=[
-            hinge,
-            problem_note(data, run),
-            *([bell_plot(kernel.gamma)] if kernel.name == "rbf" else []),
-            support_table(data, run),
-            score_chart(updates_axis(run), scores),
-            confusion_table(data, run.final),
-        ],
-        pseudocode=[
-            "α ← 0",
-            say("repeat:"),
-            say("  pick two conflicting rows i, j"),
-            say("  move αⱼ to the top of D"),
-            say("  clip αⱼ to [L, H]"),
-            say("  move αᵢ to keep Σ α·y = 0"),
-            say("until no conflict exceeds tol"),
-        ],
-        scores=scores,
-        pace=max(1, len(run.steps) / 15),
-        split=0.62,
-        about=[say("w and distances are in scaled units.")] * (settings["scaling"] != "none"),
-    )
+class Gamma(Number):
+    """The default is scikit-learn's "scale", which is also its name in a link. It is 0 until the data is known."""
+
+    def parse(self, texts: Sequence[str]) -> float:
+        return self.default if texts[-1] == "scale" else Number.parse(GAMMA, texts) or self.default
+
+    def texts(self, value: float) -> list[str]:
+        return ["scale"] if value == self.default else super().texts(value)
+
+
+def gamma_in_its_place(data: Dataset, settings: Settings) -> list[Setting]:
+    """γ with "scale" worked out, so that it stands among the other stops by size, on the slider and in a sweep."""
+    X = fit_scaler(data.X_train, settings["scaling"]).transform(data.X_train)
+    with np.errstate(all="ignore"):
+        scale = float(1 / (X.shape[1] * X.var()))
+    if not 0 < scale < np.inf:
+        return []
+    stops = sorted([scale, *(stop for stop in GAMMA.stops[1:] if not np.isclose(stop, scale, atol=0))])
+    return [replace(GAMMA, default=scale, stops=stops, names={scale: later("from the data")})]
+
+
+GAMMA = Gamma(
+    "gamma",
+    later("γ"),
+    later("Larger bends the boundary more."),
+    0.0,
+    (0.0, *ladder(1e-3, 100)),
+    {0.0: later("from the data")},
+    when=lambda settings: settings["kernel"] != "linear",
+)
+SETTINGS = [
+    PRICE,
+    Choice(
+        "kernel",
+        later("Kernel"),
+        later("How alike two rows count as."),
+        "linear",
+        {
+            "linear": later("Linear"),
+            "poly": later("Polynomial"),
+            "rbf": later("RBF (Gaussian)"),
+            "sigmoid": later("Sigmoid"),
+        },
+    ),
+    GAMMA,
+    Number(
+        "degree",
+        later("Degree"),
+        later("d in (γ a·b + c)^d."),
+        3,
+        range(1, 9),
+        when=lambda settings: settings["kernel"] == "poly",
+    ),
+    Number(
+        "coef0",
+        later("Constant"),
+        later("c, which is added to γ a·b."),
+        1.0,
+        (-3.0, -2.0, -1.0, -0.5, 0.0, 0.5, 1.0, 2.0, 3.0),
+        when=lambda settings: settings["kernel"] in ("poly", "sigmoid"),
+    ),
+    MOST_UPDATES,
+    Number(
+        "tol",
+        later("Tolerance"),
+        later("A smaller conflict than this is let be."),
+        1e-3,
+        ladder(1e-6, 1, (1,)),
+        folded=True,
+    ),
+    SCALING,
+]
+
+_OUTLIER = {"dataset": "outlier", "scaling": "none", "test_size": 0.0}
+_MOONS = {"dataset": "moons", "noise": 0.25, "n_samples": 150, "kernel": "rbf"}
+
+PRESETS = [
+    Preset(
+        "book",
+        later("Worked example"),
+        later("Which of three points matter?"),
+        later("Rows 1 and 3, each with α = 0.25: w = (0.5, 0.5) and b = −2, as in Li Hang's example 7.2."),
+        {**AS_IN_THE_BOOK, "C": np.inf},
+    ),
+    Preset(
+        "large-c",
+        later("Outlier, large C"),
+        later("What can one stray row do?"),
+        later("It squeezes the whole street, since slack costs too much."),
+        {**_OUTLIER, "C": 1000.0, "tol": 1e-6},
+    ),
+    Preset(
+        "small-c",
+        later("Outlier, small C"),
+        later("And if slack is cheap?"),
+        later("The stray row is given up, and the street is wide again."),
+        {**_OUTLIER, "C": 0.1},
+    ),
+    Preset(
+        "large-gamma",
+        later("γ too large"),
+        later("What if each row reaches only its neighbours?"),
+        later("Islands: perfect on training rows, worse on test rows."),
+        {**_MOONS, "gamma": 100.0},
+    ),
+    Preset(
+        "small-gamma",
+        later("γ too small"),
+        later("What if each row reaches everywhere?"),
+        later("The boundary is nearly straight, and misses the moons. Then try γ = 1."),
+        {**_MOONS, "gamma": 0.01},
+    ),
+    Preset(
+        "vote",
+        later("Three classes"),
+        later("How can a two-class machine tell three apart?"),
+        later("One is trained for each pair, and they vote."),
+        {"dataset": "iris"},
+    ),
+]
 
 
 def scikit_learn_decisions(algorithm: Any, X: Array, y: Array) -> Array:

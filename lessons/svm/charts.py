@@ -11,7 +11,7 @@ from locales import say
 from player import ACCENT, GOOD, MUTED, Axis, Field, Labels, Line, Link, PerStep, Plot, Points, Rects, Segments
 
 from ..kit import curve_chart, num, shown_rows, span
-from .run import Run
+from .recording import Run
 
 VIEW = 1.6
 

@@ -11,8 +11,9 @@ from locales import say
 from player import ACCENT, GOOD, Field, Heat, Labels, Layer, Line, PerStep, Plot, Points, Regions, Segments
 
 from ..kit import Plane, num, rounded
-from ..separating import level_lines, running_scores
-from .run import Run, tally
+from ..separating import running_scores
+from ..separating.lines import level_lines
+from .recording import Run, tally
 
 REACH = 3  # Scores travel as bytes, from −REACH to REACH.
 MOST_SLACKS = 400  # With more rows, slack is drawn only at the end.

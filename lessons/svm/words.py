@@ -9,9 +9,9 @@ from locales import say
 from player import Ask, Caption, Formula, Link, Note, PerStep, Table
 
 from ..kit import factor, num, vector
-from ..separating import equation
+from ..separating.lines import equation
 from .charts import allowed, was_clipped
-from .run import Run
+from .recording import Run
 
 MOVE = r"\alpha_j + y_j \frac{E_i - E_j}{\eta} = @old@ \; @sign@ \; \frac{@gap@}{@eta@} = @top@"
 KERNELS = {

@@ -11,7 +11,7 @@ from ..judging.twins import search_twin
 from ..kit import SCALING, DataUse, Lesson, Preset, Setting, Settings, Several, Twin
 from ..learners import LEARNERS, fitting, task_of
 from .pictures import film
-from .record import Run, record
+from .recording import Run, record
 
 # One of each family, and quick to fit.
 USUAL = {

@@ -31,7 +31,7 @@ from ..judging.charts import off_scale_note, on_scale, score_range, validation_c
 from ..judging.models import picture_layer, small_plane, tested_rows
 from ..judging.scores import score_name, score_text
 from ..kit import Settings, bar_chart, shorten, span
-from .record import BASELINE, COMPARE, DATA, EXPLORE, GOAL, PREPARE, TEST_STAGE, TUNE, Run
+from .recording import BASELINE, COMPARE, DATA, EXPLORE, GOAL, PREPARE, TEST_STAGE, TUNE, Run
 from .tables import first_rows, fold_table, preparation_table, stage_table
 from .words import captions, name_of, pseudocode
 

@@ -11,7 +11,7 @@ from player import PerStep, Table
 
 from ..judging.scores import score_text
 from ..kit import num, shorten
-from .record import Run
+from .recording import Run
 from .words import findings, name_of, stage_names
 
 FIRST_ROWS, FIRST_COLUMNS, MOST_COLUMNS = 10, 4, 100

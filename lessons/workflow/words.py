@@ -14,7 +14,7 @@ from ..judging.scores import described, mean_and_spread, mean_formula, score_nam
 from ..judging.tuning import final_test
 from ..kit import Settings, percent, shorten
 from ..learners import LEARNERS
-from .record import Entrant, Run
+from .recording import Entrant, Run
 
 
 def pseudocode() -> list[str]:

@@ -8,8 +8,8 @@ from sklearn.linear_model import LinearRegression
 from sklearn.metrics import accuracy_score, log_loss, r2_score, silhouette_score
 from sklearn.preprocessing import PolynomialFeatures
 
-from lessons import descending
 from lessons.catalogue import LESSONS
+from lessons.descending.terms import equations, in_original_units
 from lessons.gradient_descent.surfaces import SURFACES
 from lessons.gradient_descent.words import state
 from lessons.studio.filming import film_of, run_of
@@ -35,7 +35,7 @@ def test_the_equation_is_in_the_datas_own_units(dataset):
     theirs = LinearRegression().fit(
         PolynomialFeatures(3, include_bias=False).fit_transform(take.data.X_train), take.data.y_train
     )
-    (weights,) = descending.in_original_units(run.steps[0].model.terms, run.scaler, run.destination[None])
+    (weights,) = in_original_units(run.steps[0].model.terms, run.scaler, run.destination[None])
     assert weights == pytest.approx([theirs.intercept_, *theirs.coef_], abs=1e-7)
 
 
@@ -139,7 +139,7 @@ def test_a_thinned_run_still_works_each_update_from_the_one_just_before():
 
 def test_an_equation_skips_zeros_and_says_when_it_is_cut_short():
     weights = np.array([[1.0, 0, 0, -2], [1, 2, 3, 4]])
-    assert descending.equations(weights, ["", "a", "b", "c"], most=2) == ["1 − 2·c", "1 + 2·a + …"]
+    assert equations(weights, ["", "a", "b", "c"], most=2) == ["1 − 2·c", "1 + 2·a + …"]
 
 
 def test_the_sigmoid_gives_the_commonest_class_its_softmax_probability():

@@ -31,13 +31,13 @@ from player import (
 
 from ..kit import Plane, Settings, confusion_table, curve_chart, residual_plot, rounded, shorten, span
 from .arithmetic import Arithmetic
-from .captions import Narrator
 from .diagram import Diagram, diagram_plot
 from .naming import NamedTree
 from .reading import Journey, follow, rules
 from .recording import Run, unit_of
 from .regions import Partition
 from .searching import Searches
+from .words import Narrator
 
 
 @dataclass(frozen=True, eq=False)

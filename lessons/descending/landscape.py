@@ -10,7 +10,7 @@ from algorithms.base import Array
 from locales import say
 from player import DEPTH, GOOD, MUTED, SEQUENTIAL, Axis, Grid, Heat, Layer, Line, PerStep, Plot, Points, Scene, Sheet
 
-from .kit import span
+from ..kit import span
 
 
 @dataclass(frozen=True)

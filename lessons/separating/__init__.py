@@ -8,11 +8,11 @@ import numpy as np
 from algorithms.base import Array
 from algorithms.smo import Machine
 from algorithms.svm import SVCModel
-from datasets import Builtin, Dataset, Message, Scaler
-from locales import say
+from datasets import Builtin, Dataset, Message
+from locales import later, say
 from player import Scores
 
-from .kit import Plane, Problem, shorten, weighted_sum
+from ..kit import Number, Problem, ladder
 
 Item = TypeVar("Item")
 
@@ -21,6 +21,25 @@ THREE_POINTS = Builtin.from_rows(
     Message("Three points (Li Hang)"), ["x1", "x2", "y"], [(3, 3, 1), (4, 3, 1), (1, 1, -1)], features=("x1", "x2")
 )
 AS_IN_THE_BOOK = {"dataset": "three_points", "scaling": "none", "test_size": 0.0}
+
+
+PRICE = Number(
+    "C",
+    later("C"),
+    later("The price of entering the margin."),
+    1.0,
+    (*ladder(1e-3, 1e4), np.inf),
+    {np.inf: later("hard margin")},
+)
+
+MOST_UPDATES = Number(
+    "max_iter",
+    later("Most pair updates"),
+    later("Ends a fit that would not end."),
+    10_000,
+    [int(stop) for stop in ladder(1, 1e6)],
+    folded=True,
+)
 
 
 def require_two_classes(y_train: Array) -> None:
@@ -57,27 +76,6 @@ def running_scores(models: Iterable[SVCModel], weighted_sum: Callable[[Array, Ar
         moved = np.flatnonzero(change)
         total, before = total + weighted_sum(model.X[machine.rows[moved]], change[moved]), machine
         yield total + machine.bias
-
-
-def level_lines(plane: Plane, scaler: Scaler, weights: Array, level: float = 0) -> Array:
-    """Where w·x + b = level on the plot, for each row (w…, b): x0, y0, x1, y1 of a line from beyond edge to edge."""
-    ends = np.array([plane.grid.x, plane.grid.y])
-    centre, half = ends.mean(axis=1), np.ptp(ends, axis=1) / 2
-    probes = scaler.transform(plane.lift(centre + np.vstack([[0, 0], np.diag(half)])))
-    height, slope = weights[:, :-1] @ probes[0] + weights[:, -1], weights[:, :-1] @ (probes[1:] - probes[0]).T
-    steepness = np.hypot(*slope.T)
-    steepness[steepness == 0] = np.nan  # With w = 0 there is no line.
-    normal = slope / steepness[:, None]
-    foot = normal * (np.clip(level - height, -3 * steepness, 3 * steepness) / steepness)[:, None]
-    along = 2 * normal[:, ::-1] * [1, -1]
-    return np.hstack([centre + half * (foot - along), centre + half * (foot + along)]).T
-
-
-def equation(data: Dataset, scaler: Scaler, weights: Array) -> str:
-    """w·x + b in the data's own units and names, from (w…, b) on scaled features."""
-    w = weights[:-1] / scaler.scale
-    text = weighted_sum([weights[-1] - w @ scaler.offset, *w[:8]], ["", *map(shorten, data.features)])
-    return text + " + …" * (len(w) > 8)
 
 
 def fitscope_decisions(algorithm: Any, X: Array, y: Array) -> Array:

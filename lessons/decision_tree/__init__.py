@@ -11,10 +11,11 @@ from datasets import Dataset, Message, Needs
 from datasets.tree_tables import TREE_TABLES
 from locales import later
 
-from .kit import Choice, DataUse, Lesson, Preset, Setting, Settings
-from .trees.filming import TreeFilm
-from .trees.recording import record
-from .trees.settings import FOLDED, MAX_DEPTH, MIN_SAMPLES_LEAF, PRUNING, SOURCE, twin
+from ..kit import Choice, DataUse, Lesson, Preset, Setting, Settings
+from ..trees.pictures import TreeFilm
+from ..trees.recording import record
+from ..trees.settings import FOLDED, MAX_DEPTH, MIN_SAMPLES_LEAF, PRUNING, SOURCE
+from ..trees.twin import twin
 
 
 def tie_setting(data: Dataset, _settings: Settings) -> list[Setting]:

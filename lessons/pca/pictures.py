@@ -13,7 +13,7 @@ from ..kit import Settings, confusion_table, residual_plot
 from ..learners import LEARNERS
 from . import charts, words
 from .cloud import Cloud
-from .record import Run, with_two_columns
+from .recording import Run, with_two_columns
 
 
 def film(given: Dataset, settings: Settings, run: Run) -> Film:

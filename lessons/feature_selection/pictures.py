@@ -17,7 +17,7 @@ from ..judging.scores import held_out, score_name, scores_of
 from ..kit import Settings, curve_chart
 from . import backward, forest, path
 from .chapter import Chapter, join, names
-from .record import BEST, Run, standardised, too_many
+from .recording import BEST, Run, standardised, too_many
 
 WAYS = {"l1": later("L1 path"), "backward": later("Backward selection"), "forest": later("Forest importances")}
 COLORS = dict(zip(WAYS, (ACCENT, TRAIN, GOOD), strict=True))

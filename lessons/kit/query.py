@@ -6,7 +6,8 @@ from algorithms.base import Array
 from locales import later, say
 from player import ACCENT, Field, Key, Points, Prop
 
-from .kit import Plane, Settings, Spots
+from .plane import Plane
+from .settings import Settings, Spots
 
 QUERY = Spots("query", later("Query"), later("Drag the star, click the plot, or type x,y."), (), folded=True, view=True)
 STAR = 7

@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.base import Array
 from locales import say
 
-from .kit import Twin, fitscope_predictions, fitscope_probabilities
+from ..kit import Twin, fitscope_predictions, fitscope_probabilities
 
 
 def linear_twin(algorithm: Any, X: Array, y: Array) -> Twin:
