@@ -29,6 +29,7 @@ from player import (
 
 from ..ensembling import leaf_boxes, member_strip, shown_when
 from ..kit import Plane, Settings, confusion_table, curve_chart, num, rounded, steady_span
+from ..kit.scores import held_out
 from .recording import PHASES, Run
 from .words import caption, pseudocode, subscript
 
@@ -44,7 +45,7 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
     weighed = timeline.index - timeline.during(*PHASES[:3])  # for each step, its row of `weights`
     picked = np.flatnonzero(np.isin(data.rows[plane.rows], settings["row"]) & ~plane.held_out)
     followed = int(picked[0] if len(picked) else weights.sum(axis=0).argmax())
-    errors = {say("training"): 1 - run.scores[:, 0], say("test"): 1 - run.scores[:, 1] if len(data.test) else None}
+    errors = {say("training"): 1 - run.scores[:, 0], say("test"): held_out(data, 1 - run.scores[:, 1])}
     return Film(
         [caption(data, run, moment) for moment in timeline.moments],
         main=[main_plot(plane, run, weights, weighed, followed if len(picked) else None)],

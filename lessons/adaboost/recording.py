@@ -9,8 +9,9 @@ from algorithms.adaboost import Voter, WeightedVote, margins
 from algorithms.base import Array
 from datasets import Dataset
 
-from ..ensembling import Surfaces, Timeline, leaves_on, rounds_of, score_pair
+from ..ensembling import Surfaces, Timeline, leaves_on, rounds_of
 from ..kit import Plane, Settings, Tick, configure
+from ..kit.scores import score_pair
 
 PHASES = ("fit", "mistakes", "alpha", "reweight", "vote")
 

@@ -9,11 +9,11 @@ from datasets import Dataset
 from locales import say
 from player import BAD, MUTED, Field, Film, Key, Panel, PerStep, Plot, Scores, Table
 
-from ..judging.charts import verdict_panel
 from ..judging.folds import rare_class
 from ..judging.models import picture_layer, small_plane
-from ..judging.scores import score_name, score_text
-from ..kit import Settings, num, shorten
+from ..judging.scores import score_text
+from ..kit import Settings, num, shorten, verdict_panel
+from ..kit.scores import score_name
 from .recording import Run
 from .rounds import HELD_OUT, roles, score_plot, strip
 from .words import captions, pseudocode, round_name

@@ -30,8 +30,9 @@ from player import (
 )
 
 from ..judging.charts import off_scale_note, on_scale, score_range
-from ..judging.scores import mean_and_spread, score_name, score_text
+from ..judging.scores import mean_and_spread, score_text
 from ..kit import num, span
+from ..kit.scores import score_name
 from .recording import Round, Run
 
 TRAINING, HELD_OUT, LOCKED = range(3)

@@ -3,7 +3,7 @@
 from locales import later
 
 from .pictures import Surfaces, leaf_boxes, leaves_on, member_strip, tile, tile_x
-from .timeline import Moment, Timeline, fit_or_explain, last_step_panel, rounds_of, score_pair, shown_when
+from .timeline import Moment, Timeline, fit_or_explain, rounds_of, shown_when
 
 BAGGING_AND_BOOSTING = later(
     "Bagging fits its members independently, each to its own sample, and averages them: that cuts variance, so it "
@@ -12,6 +12,6 @@ BAGGING_AND_BOOSTING = later(
 )
 
 __all__ = [
-    "BAGGING_AND_BOOSTING", "Moment", "Surfaces", "Timeline", "fit_or_explain", "last_step_panel", "leaf_boxes",
-    "leaves_on", "member_strip", "rounds_of", "score_pair", "shown_when", "tile", "tile_x",
+    "BAGGING_AND_BOOSTING", "Moment", "Surfaces", "Timeline", "fit_or_explain", "leaf_boxes",
+    "leaves_on", "member_strip", "rounds_of", "shown_when", "tile", "tile_x",
 ]  # fmt: skip

@@ -7,13 +7,14 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from algorithms.base import Array, r_squared
+from algorithms.base import Array
 from datasets import Dataset
 from locales import say
-from player import Panel, PerStep, Plot, Scores
+from player import PerStep, Plot, Scores
 
-from ..kit import Problem, Tick, confusion_table, curve_chart, frames, residual_plot
+from ..kit import Problem, Tick, curve_chart, frames
 from ..kit.recording import FRAMES
+from ..kit.scores import film_scores
 
 Item = TypeVar("Item")
 LATER_ROUNDS = 100
@@ -78,8 +79,7 @@ class Timeline:
 
     def scores(self, data: Dataset, by_round: Array) -> Scores:
         """From the `score_pair` of the start and of each round shown."""
-        train, test = by_round[self.done].T
-        return Scores(say("accuracy") if data.classes else "R²", train, test if len(data.test) else None)
+        return film_scores(data, *by_round[self.done].T)
 
 
 def shown_when(steps: Array) -> PerStep:
@@ -96,23 +96,6 @@ def rounds_of(steps: Iterable[Any], last_phase: str, tick: Tick, expected: int) 
             tick((done := done + 1) / expected)
             yield group
             group = []
-
-
-def score_pair(data: Dataset, predicted: Array) -> tuple[float, float]:
-    """Accuracy or R² on the training and on the test rows, from a prediction for every row."""
-    assert data.y is not None
-    y = data.y
-
-    def score(rows: Array) -> float:
-        if not len(rows):
-            return np.nan
-        return float(np.mean(predicted[rows] == y[rows]) if data.classes else r_squared(y[rows], predicted[rows]))
-
-    return score(data.train), score(data.test)
-
-
-def last_step_panel(data: Dataset, predicted: Array) -> Panel:
-    return confusion_table(data, predicted) if data.classes else residual_plot(data, predicted)
 
 
 @contextmanager

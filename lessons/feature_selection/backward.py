@@ -23,8 +23,8 @@ from player import (
     Segments,
 )
 
-from ..judging.scores import held_out, score_name
 from ..kit import curve_chart, num, span, steady_span
+from ..kit.scores import held_out, score_name
 from .chapter import Chapter, label, names, which_feature
 from .recording import Backward
 

@@ -24,8 +24,8 @@ from player import (
     Table,
 )
 
-from ..judging.scores import held_out, score_name
 from ..kit import curve_chart, num, span
+from ..kit.scores import held_out, score_name
 from .chapter import MOST_NAMED, Chapter, color_of, label, names, which_feature
 from .recording import Path
 

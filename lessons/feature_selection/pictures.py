@@ -9,12 +9,12 @@ import numpy as np
 
 from datasets import Dataset
 from locales import later, say
-from player import ACCENT, GOOD, TRAIN, Caption, Film, Formula, Note, Panel, Plot, Scores, Table
+from player import ACCENT, GOOD, TRAIN, Caption, Film, Formula, Note, Panel, Plot, Table
 from player.stills import at_step
 
-from ..judging.charts import verdict_panel
-from ..judging.scores import held_out, score_name, scores_of
-from ..kit import Settings, curve_chart
+from ..judging.scores import scores_of
+from ..kit import Settings, curve_chart, verdict_panel
+from ..kit.scores import film_scores, score_name
 from . import backward, forest, path
 from .chapter import Chapter, join, names
 from .recording import BEST, Run, standardised, too_many
@@ -42,7 +42,7 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
     both[:, -1] = scores_of(run.final, X, data)
     title = say("The final model, on {names}", names=names(data, run.columns, 3))
     mistakes = replace(verdict_panel(data, run.final.predict(X)), title=title)
-    scores = Scores(score_name(data), train, held_out(data, test))
+    scores = film_scores(data, train, test)
     return replace(made, more=[*made.more, mistakes], scores=scores, pace=3)
 
 

@@ -29,8 +29,9 @@ from player import (
     Table,
 )
 
-from ..ensembling import last_step_panel, leaf_boxes, shown_when
-from ..kit import Plane, Settings, num, rounded, shorten, span, steady_span
+from ..ensembling import leaf_boxes, shown_when
+from ..kit import Plane, Settings, num, rounded, shorten, span, steady_span, verdict_panel
+from ..kit.scores import held_out
 from .recording import PHASES, Round, Run
 from .words import caption, gain, node_formula, pseudocode
 
@@ -42,7 +43,7 @@ LONGEST_STICK = 0.16  # of the plane's height
 def film(data: Dataset, _settings: Settings, run: Run) -> Film:
     plane, timeline = Plane(data), run.timeline
     scores = timeline.scores(data, run.scores)
-    curves = {say("training"): run.scores[:, 0], say("test"): run.scores[:, 1] if len(data.test) else None}
+    curves = {say("training"): run.scores[:, 0], say("test"): held_out(data, run.scores[:, 1])}
     return Film(
         [caption(data, plane, run, moment) for moment in timeline.moments],
         main=[main_plot(plane, run)],
@@ -50,7 +51,7 @@ def film(data: Dataset, _settings: Settings, run: Run) -> Film:
         more=[
             node_table(data, run),
             timeline.chart(say("Score by round"), say("round"), scores.name, curves, y_range=score_range(run)),
-            last_step_panel(data, run.predicted),
+            verdict_panel(data, run.predicted),
         ],
         pseudocode=pseudocode(run),
         scores=scores,

@@ -12,8 +12,9 @@ from algorithms.tree import Tree
 from algorithms.tree.pruning import subtree_sums
 from datasets import Dataset
 
-from ..ensembling import Surfaces, Timeline, fit_or_explain, leaves_on, rounds_of, score_pair
+from ..ensembling import Surfaces, Timeline, fit_or_explain, leaves_on, rounds_of
 from ..kit import Plane, Settings, Tick, configure
+from ..kit.scores import score_pair
 
 PHASES = ("residuals", "tree", "shrink", "sum")
 

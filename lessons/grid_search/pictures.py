@@ -8,10 +8,11 @@ from datasets import Dataset
 from locales import later, say
 from player import ACCENT, DEPTH, FAINT, GOOD, MUTED, Axis, Field, Film, Key, Labels, PerStep, Plot, Rects, Scores, ramp
 
-from ..judging.charts import LOWEST, score_curves, score_range, validation_chart, values_axis, verdict_panel
+from ..judging.charts import LOWEST, score_curves, score_range, validation_chart, values_axis
 from ..judging.models import picture_layer, small_plane, tested_rows
-from ..judging.scores import described, score_name, score_text
-from ..kit import Settings, span
+from ..judging.scores import described, score_text
+from ..kit import Settings, span, verdict_panel
+from ..kit.scores import film_scores, score_name, score_of
 from ..learners import LEARNERS, Learner
 from .recording import Run
 from .words import captions, pseudocode
@@ -132,7 +133,7 @@ def learning_charts(data: Dataset, learner: Learner, run: Run) -> list[Plot]:
 
 def scores_by_step(data: Dataset, run: Run) -> Scores:
     tuning = run.tuning
-    train, refitted = tuning.means[0], tuning.score_on(data, data.train)
+    train, refitted = tuning.means[0], score_of(data, data.train, tuning.predicted)
     by_step = np.array([np.nan, *train, train[tuning.search.best_index_], refitted, refitted])
-    test = np.append(np.full(len(by_step) - 1, np.nan), tuning.score_on(data, data.test))
-    return Scores(score_name(data), by_step, test if len(data.test) else None)
+    test = np.append(np.full(len(by_step) - 1, np.nan), score_of(data, data.test, tuning.predicted))
+    return film_scores(data, by_step, test)

@@ -8,10 +8,10 @@ import numpy as np
 from algorithms.base import Array
 from datasets import Dataset
 from locales import say
-from player import TEST, TRAIN, Axis, Field, Layer, Line, Panel, Plot, Points, Segments
+from player import TEST, TRAIN, Axis, Field, Layer, Line, Plot, Points, Segments
 
-from ..kit import Number, confusion_table, num, residual_plot, span, steady_span
-from .scores import score_name
+from ..kit import Number, num, span, steady_span
+from ..kit.scores import score_name
 from .tuning import Tuning
 
 LOWEST = -0.5  # R² has no floor, and one wild score would flatten all the others on a chart.
@@ -74,8 +74,3 @@ def validation_chart(
     train, held = np.array([each.train_scores for each in chosen]), np.array([each.test_scores for each in chosen])
     x_axis = values_axis(setting, [each.params[setting.name] for each in chosen])
     return score_curves(data, title, x_axis, np.arange(len(cells)), train, held, first_step + np.array(cells), **panel)
-
-
-def verdict_panel(data: Dataset, predicted: Array, **panel: Any) -> Panel:
-    """The confusion matrix or the residuals, from a prediction for every row."""
-    return (confusion_table if data.classes else residual_plot)(data, predicted, **panel)

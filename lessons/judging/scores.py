@@ -5,33 +5,20 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.base import Array, r_squared
+from algorithms.base import Array
 from datasets import Dataset
 from locales import say
 from player import Ask, Formula
 
 from ..kit import factor, num
+from ..kit.scores import score_name
 from ..learners import Learner
-
-
-def score_of(data: Dataset, rows: Array, predicted: Array) -> float:
-    """From a prediction for every row. NaN if there are no `rows`."""
-    y, guesses = np.asarray(data.y)[rows], predicted[rows]
-    return float(np.nan if not len(rows) else np.mean(y == guesses) if data.classes else r_squared(y, guesses))
 
 
 def scores_of(model: Any, X: Array, data: Dataset) -> tuple[float, float]:
     """Its training and test score when X stands in for `data.X`. With no test rows, the second is NaN."""
     test = model.score(X[data.test], data.y_test) if len(data.test) else np.nan
     return model.score(X[data.train], data.y_train), test
-
-
-def held_out(data: Dataset, test_scores: Array) -> Array | None:
-    return test_scores if len(data.test) else None
-
-
-def score_name(data: Dataset) -> str:
-    return say("accuracy") if data.classes else "R²"
 
 
 def score_text(score: float) -> str:

@@ -12,11 +12,12 @@ from datasets import Dataset
 from locales import say
 from player import Caption
 
+from ..kit.scores import score_of
 from ..learners import Learner
 from .folds import predictor, preparer
 from .models import picture, small_plane
 from .running import Progress
-from .scores import lower_or_higher, score_formula, score_of, score_text
+from .scores import lower_or_higher, score_formula, score_text
 
 
 @dataclass(frozen=True)
@@ -44,9 +45,6 @@ class Tuning:
         results = self.search.cv_results_
         return results["mean_train_score"], results["mean_test_score"]
 
-    def score_on(self, data: Dataset, rows: Array) -> float:
-        return score_of(data, rows, self.predicted)
-
 
 def tune(
     data: Dataset,
@@ -70,7 +68,7 @@ def tune(
 
 
 def final_test(data: Dataset, tuning: Tuning, lines: Sequence[int]) -> Caption:
-    estimate, score = tuning.search.best_score_, tuning.score_on(data, data.test)
+    estimate, score = tuning.search.best_score_, score_of(data, data.test, tuning.predicted)
     if not len(data.test):
         sentence = say(
             "No rows were held out, so there is no final test, and the winner's {estimate} flatters it. Set a share "

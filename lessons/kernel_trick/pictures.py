@@ -10,7 +10,7 @@ from locales import say
 from player import GOOD, Choose, Field, Film, Labels, PerStep, Plot, Points
 
 from ..kit import Plane, Settings, confusion_table, score_chart, span
-from ..separating import accuracy
+from ..kit.scores import film_scores, scores_along
 from .recording import Run, two_by_two
 from .space import Space
 from .words import Narrator, gram_table
@@ -28,7 +28,7 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
     plane = Plane(replace(data, limits=limits), units=run.scaler.scale, size=80)
     f = run.decisions(run.scaler.transform(data.X))
     right, drafts = (f > 0) == data.y, np.array([shot.draft for shot in run.shots]) % len(f)
-    scores = replace(accuracy(data, right[drafts]), name=say("accuracy"))
+    scores = film_scores(data, *scores_along(data, f[drafts] > 0))
 
     pair = chosen_pair(plane, run.scaler.transform(plane.X), settings["pair"])
     choose = Choose("pair", settings["pair"], keep=2, values=data.rows[plane.rows])

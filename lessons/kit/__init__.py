@@ -12,6 +12,7 @@ from .charts import (
     shown_rows,
     span,
     steady_span,
+    verdict_panel,
 )
 from .lesson import DataUse, Lesson, Preset, Problem
 from .numerals import factor, num, percent, rounded, superscript, vector, weighted_sum
@@ -38,5 +39,5 @@ __all__ = [
     "Settings", "Several", "Spots", "Switch", "Tick", "Twin", "bar_chart", "configure", "confusion_table",
     "curve_chart", "factor", "fitscope_predictions", "fitscope_probabilities", "frames", "judged_rows", "ladder", "num",
     "percent", "point_size", "residual_plot", "rounded", "score_chart", "shorten", "shown_rows", "span", "steady_span",
-    "superscript", "thin", "vector", "weighted_sum",
+    "superscript", "thin", "vector", "verdict_panel", "weighted_sum",
 ]  # fmt: skip

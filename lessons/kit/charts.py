@@ -19,6 +19,7 @@ from player import (  # fmt: skip
     Field,
     Layer,
     Line,
+    Panel,
     PerStep,
     Plot,
     Points,
@@ -159,3 +160,8 @@ def shown_rows(data: Dataset, most: int = MAX_POINTS) -> Array:
 
 def point_size(points: int) -> float:
     return 11 if points <= 40 else 8 if points <= 600 else 6 if points <= 2000 else 4.5
+
+
+def verdict_panel(data: Dataset, predicted: Array, **panel: Any) -> Panel:
+    """The confusion matrix or the residuals, from a prediction for every row."""
+    return (confusion_table if data.classes else residual_plot)(data, predicted, **panel)

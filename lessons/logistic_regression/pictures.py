@@ -6,11 +6,12 @@ from algorithms.base import Array, sigmoid, softmax
 from algorithms.logistic_regression import softplus
 from datasets import Dataset
 from locales import say
-from player import ACCENT, BAD, INK, MUTED, Axis, Field, Film, Line, Link, PerStep, Plot, Points, Scores
+from player import ACCENT, BAD, INK, MUTED, Axis, Field, Film, Line, Link, PerStep, Plot, Points
 
 from ..descending.terms import term_names, weight_chart
 from ..descending.updates import objective_range
 from ..kit import Plane, Settings, confusion_table, curve_chart, score_chart, shorten, span
+from ..kit.scores import film_scores
 from .recording import Run, activations, winners
 from .words import captions, story
 
@@ -41,7 +42,7 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
     updates = say("update"), [step.n_iter for step in run.steps]
     costs = np.array([step.cost for step in run.steps])
     losses = {say("training"): costs, say("test"): run.test_loss}
-    scores = Scores(say("accuracy"), *run.accuracy)
+    scores = film_scores(data, *run.accuracy)
     names = term_names(model.terms, data.features)
     return Film(
         captions(data, run),

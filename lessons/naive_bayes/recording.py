@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from algorithms.base import Array
 from algorithms.naive_bayes import BayesModel, CategoricalNB, GaussianNB, NaiveBayes
 from datasets import Dataset
 
 from ..kit import Settings, Tick, configure
+from ..kit.scores import scores_along
 
 SHOWN_FEATURES = 24  # Any further features share one step.
 
@@ -33,10 +32,8 @@ def record(data: Dataset, settings: Settings, tick: Tick) -> Run:
         algorithm = configure(CategoricalNB if data.categories else GaussianNB, settings)
     steps = enumerate(algorithm.steps(data.X_train, data.y_train))
     models = [step.model for index, step in steps if index <= SHOWN_FEATURES or step.stopped]
-    train, test = [], []
+    predictions = []
     for index, model in enumerate(models):
         tick(index / len(models))
-        predicted = model.predict(data.X)
-        train.append(np.mean(predicted[data.train] == data.y_train))
-        test += [np.mean(predicted[data.test] == data.y_test)] if len(data.test) else []
-    return Run(algorithm, models, (np.array(train), np.array(test) if test else None), predicted)
+        predictions.append(model.predict(data.X))
+    return Run(algorithm, models, scores_along(data, predictions), predictions[-1])

@@ -30,8 +30,8 @@ from player import (
     ramp,
 )
 
-from ..judging.scores import held_out, score_name
 from ..kit import curve_chart, judged_rows, num, shorten, span, steady_span
+from ..kit.scores import held_out, score_name
 from .cloud import component_name
 from .recording import ANGLES, Run
 

@@ -8,8 +8,8 @@ from datasets import Dataset
 from locales import say
 from player import Film, Panel, PerStep, Scores
 
-from ..judging.scores import held_out, score_name
-from ..kit import Settings, confusion_table, residual_plot
+from ..kit import Settings, verdict_panel
+from ..kit.scores import film_scores
 from ..learners import LEARNERS
 from . import charts, words
 from .cloud import Cloud
@@ -26,7 +26,7 @@ def film(given: Dataset, settings: Settings, run: Run) -> Film:
     pictures = [] if run.pixels is None or cloud.as_is else [charts.digits(data, run)]
     verdict: list[Panel] = []
     if data.target:
-        mistakes = (confusion_table if data.classes else residual_plot)(data, run.predict(data.X))
+        mistakes = verdict_panel(data, run.predict(data.X))
         verdict = [charts.score_by_k(data, run, say(LEARNERS[settings["learner"]].title)), mistakes]
 
     main = cloud.panels(~run.during("keep", "matrix") if pictures else np.ones(len(run.moments), dtype=bool))
@@ -65,4 +65,4 @@ def _scores(data: Dataset, run: Run) -> Scores:
         shares = np.append(np.nan, run.whole.explained_variance_ratio_.cumsum())
         return Scores(say("variance kept"), shares[[moment.kept for moment in run.moments]])
     train, test = np.where(run.during("project", "result"), run.by_k[1:, run.by_k[0] == run.k], np.nan)
-    return Scores(score_name(data), train, held_out(data, test))
+    return film_scores(data, train, test)

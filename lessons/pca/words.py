@@ -6,8 +6,9 @@ from datasets import Dataset
 from locales import say
 from player import Ask, Caption, Formula
 
-from ..judging.scores import score_name, score_text
+from ..judging.scores import score_text
 from ..kit import num, percent, shorten, vector
+from ..kit.scores import score_name
 from .recording import ANGLES, ROUNDING, Moment, Run
 
 

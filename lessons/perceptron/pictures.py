@@ -1,6 +1,5 @@
 """The turning line, and the neuron that it stands for."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -30,6 +29,7 @@ from player import (
 )
 
 from ..kit import Plane, Settings, confusion_table, num, rounded, score_chart, shorten
+from ..kit.scores import film_scores
 from ..separating.lines import level_lines
 from .recording import Run
 from .words import caption, update_table
@@ -38,7 +38,7 @@ MOST_INPUTS = 4
 
 
 def film(data: Dataset, settings: Settings, run: Run) -> Film:
-    scores = replace(run.scores, name=say("accuracy"))
+    scores = film_scores(data, *run.accuracy)
     return Film(
         [caption(data, run, index) for index in range(len(run.steps))],
         main=[line_plot(data, run)],

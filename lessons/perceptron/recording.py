@@ -10,10 +10,10 @@ import numpy as np
 from algorithms.base import Array
 from algorithms.perceptron import Perceptron, PerceptronModel, PerceptronStep
 from datasets import Dataset, Scaler, fit_scaler
-from player import Scores
 
 from ..kit import Settings, Tick, configure, thin
-from ..separating import accuracy, require_two_classes, within_range
+from ..kit.scores import scores_along
+from ..separating import require_two_classes, within_range
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Run:
     updates: list[int]  # How many corrections each frame has had.
     inputs: Array  # Each frame's row, scaled, with the bias's 1; zeros where a frame corrects nothing.
     mistakes: list[int]  # By pass.
-    scores: Scores
+    accuracy: tuple[Array, Array | None]
     others: Array  # The last (w…, b) under other orders of the rows.
 
     @property
@@ -88,6 +88,6 @@ def record(data: Dataset, settings: Settings, tick: Tick) -> Run:
         updates,
         np.array(inputs),
         [mistakes[epoch] for epoch in range(1, steps[-1].epoch + 1)],
-        accuracy(data, (step.model.predict(X) == data.y for step in steps)),
+        scores_along(data, (step.model.predict(X) for step in steps)),
         np.array([deque(watched(rival), maxlen=1)[0].model.weights[0] for rival in rivals]),
     )

@@ -10,8 +10,9 @@ from datasets import Dataset
 from locales import say
 from player import ACCENT, MUTED, TEST, TRAIN, Field, Film, Key, Note, Panel, PerStep, Plot
 
-from ..ensembling import last_step_panel, member_strip
-from ..kit import Plane, Settings, bar_chart, curve_chart, rounded, steady_span
+from ..ensembling import member_strip
+from ..kit import Plane, Settings, bar_chart, curve_chart, rounded, steady_span, verdict_panel
+from ..kit.scores import held_out
 from .recording import REDRAWS, Run, is_noise_free
 from .words import caption, pseudocode
 
@@ -23,7 +24,7 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
     scores = timeline.scores(data, run.scores[:, :2])
     curves = {
         say("training"): run.scores[:, 0],
-        say("test"): run.scores[:, 1] if len(data.test) else None,
+        say("test"): held_out(data, run.scores[:, 1]),
         say("out of bag"): run.scores[:, 2],
     }
     colors = [TRAIN, TEST, ACCENT] if len(data.test) else [TRAIN, ACCENT]
@@ -44,7 +45,7 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
             first,
             timeline.chart(say("Score by number of members"), say("members"), scores.name, curves, colors=colors),
         ],
-        more=[*more, last_step_panel(data, run.predicted)],
+        more=[*more, verdict_panel(data, run.predicted)],
         pseudocode=pseudocode(data, run),
         scores=scores,
         pace=2,

@@ -11,8 +11,9 @@ from algorithms.bagging import Bootstrap
 from algorithms.base import Array
 from datasets import BUILTINS, Builtin, Dataset, Scaler, fit_scaler
 
-from ..ensembling import Surfaces, Timeline, fit_or_explain, leaves_on, score_pair
+from ..ensembling import Surfaces, Timeline, fit_or_explain, leaves_on
 from ..kit import Plane, Settings, Tick, configure
+from ..kit.scores import score_pair
 from ..learners import LEARNERS, task_of
 
 PHASES = ("sample", "fit", "vote")

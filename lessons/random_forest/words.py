@@ -8,6 +8,7 @@ from player import Ask, Caption, Formula
 
 from ..ensembling import Moment
 from ..kit import num, percent
+from ..kit.scores import score_name
 from .recording import Member, Run
 
 
@@ -101,4 +102,4 @@ def _vote(data: Dataset, run: Run, member: Member, moment: Moment) -> Caption:
 def _scores(data: Dataset, scores: tuple[float, float] | np.ndarray) -> Formula:
     named = zip((say("training"), say("test"), say("out of bag")), scores, strict=False)
     parts = [f"{name} {percent(score) if data.classes else num(score, 3)}" for name, score in named if score == score]
-    return Formula(r"@name@: \quad @scores@", name=say("accuracy") if data.classes else "R²", scores=",  ".join(parts))
+    return Formula(r"@name@: \quad @scores@", name=score_name(data), scores=",  ".join(parts))

@@ -8,9 +8,8 @@ import numpy as np
 from algorithms.base import Array
 from algorithms.smo import Machine
 from algorithms.svm import SVCModel
-from datasets import Builtin, Dataset, Message
+from datasets import Builtin, Message
 from locales import later, say
-from player import Scores
 
 from ..kit import Number, Problem, ladder
 
@@ -53,12 +52,6 @@ def within_range(steps: Iterable[Item]) -> Iterator[Item]:
         yield from steps
     except ValueError as error:
         raise Problem(say("These numbers are too large or too small to multiply. Turn scaling on.")) from error
-
-
-def accuracy(data: Dataset, right: Iterable[Array]) -> Scores:
-    """From which rows of `data.X` each step gets right. `film` names the scores."""
-    parts = [rows for rows in (data.train, data.test) if len(rows)]
-    return Scores("", *np.array([[step[rows].mean() for rows in parts] for step in right]).T)
 
 
 def running_scores(models: Iterable[SVCModel], weighted_sum: Callable[[Array, Array], Array]) -> Iterator[Array]:

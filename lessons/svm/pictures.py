@@ -7,6 +7,7 @@ from locales import say
 from player import Film, PerStep
 
 from ..kit import Settings, confusion_table, score_chart
+from ..kit.scores import film_scores
 from .charts import bell_plot, hinge_plot, objective_chart, pair_plot, updates_axis
 from .recording import Run
 from .street import street_plot
@@ -14,7 +15,7 @@ from .words import captions, problem_note, support_table
 
 
 def film(data: Dataset, settings: Settings, run: Run) -> Film:
-    scores, kernel = replace(run.scores, name=say("accuracy")), run.model.kernel
+    scores, kernel = film_scores(data, *run.accuracy), run.model.kernel
     hinge = hinge_plot(data, run)
     # When no pair is left to move, the hinge loss takes its place.
     at_the_end = replace(hinge, note="", shown=PerStep([False] * len(run.steps) + [not run.voting]))

@@ -12,11 +12,11 @@ from algorithms.base import Array
 from algorithms.smo import Machine
 from algorithms.svm import SVC, SVCModel, SVCStep
 from datasets import Dataset, Scaler, fit_scaler
-from player import Scores
 
 from ..kit import Settings, Tick, configure, shown_rows, thin
 from ..kit.recording import FRAMES
-from ..separating import accuracy, require_two_classes, running_scores, within_range
+from ..kit.scores import scores_along
+from ..separating import require_two_classes, running_scores, within_range
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Run:
     steps: list[SVCStep]
     f: Array  # (frames, drawn rows): the score from each frame's machine.
     predicted: Array  # (frames, drawn rows)
-    scores: Scores
+    accuracy: tuple[Array, Array | None]
     final: Array  # The last model's class for every row.
 
     @property
@@ -82,10 +82,10 @@ def record(data: Dataset, settings: Settings, tick: Tick) -> Run:
             winners = model.classes_[votes.argmax(axis=0)]
             f.append(scores[shown])
             predicted.append(winners[shown].astype(np.uint8))
-            yield winners == data.y
+            yield winners
 
-    scores = accuracy(data, judged())
-    return Run(algorithm, scaler, steps, np.array(f), np.array(predicted), scores, model.predict(X))
+    accuracy = scores_along(data, judged())
+    return Run(algorithm, scaler, steps, np.array(f), np.array(predicted), accuracy, model.predict(X))
 
 
 def _machine_number(step: SVCStep) -> int:

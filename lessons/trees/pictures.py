@@ -29,7 +29,7 @@ from player import (
     Segments,
 )
 
-from ..kit import Plane, Settings, confusion_table, curve_chart, residual_plot, rounded, shorten, span
+from ..kit import Plane, Settings, curve_chart, rounded, shorten, span, verdict_panel
 from .arithmetic import Arithmetic
 from .diagram import Diagram, diagram_plot
 from .naming import NamedTree
@@ -78,7 +78,7 @@ class TreeFilm:
         side += [self._score_chart(shown=PerStep(~in_full & ~on_path))]
         side += [self._path_chart(shown=PerStep(on_path))] if on_path.any() else []
         large = say("The tree, enlarged"), say("Click a node to fold or open it. Drag to zoom in.")
-        judged = (confusion_table if data.classes else residual_plot)(data, run.predicted[run.growth.at[-1]])
+        judged = verdict_panel(data, run.predicted[run.growth.at[-1]])
         more += [replace(diagram, title=large[0], note=large[1], width=12, height=440), rules(self.named, run), judged]
         more += [self._score_chart()] if on_path.any() else []
         return Film(

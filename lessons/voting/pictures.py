@@ -24,12 +24,12 @@ from player import (
     PerStep,
     Plot,
     Points,
-    Scores,
     Table,
 )
 
 from ..ensembling import tile, tile_x
 from ..kit import Plane, Settings, confusion_table, percent, shorten
+from ..kit.scores import film_scores
 from .recording import Run
 from .words import Stage, caption, hundredths, model_names, pseudocode, stages, voter_names
 
@@ -57,7 +57,7 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
         side=[voters, ballot(plane, run, steps, row)],
         more=[rules, trust_tiles(plane, run), score_table(data, run, models), confusion_table(data, run.predicted)],
         pseudocode=pseudocode(),
-        scores=Scores(say("accuracy"), train, test if len(data.test) else None),
+        scores=film_scores(data, train, test),
         split=0.54,
         pace=0.5,
     )

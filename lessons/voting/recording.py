@@ -11,8 +11,9 @@ from algorithms.voting import Committee, Fixed, TrackRecord, count
 from datasets import Dataset, Scaler, fit_scaler
 from locales import later
 
-from ..ensembling import Surfaces, fit_or_explain, score_pair
+from ..ensembling import Surfaces, fit_or_explain
 from ..kit import Plane, Settings, Tick, configure, thin
+from ..kit.scores import score_pair
 from ..learners import Learner, fitting
 
 RULES = {

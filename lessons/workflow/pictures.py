@@ -27,10 +27,11 @@ from player import (
     Segments,
 )
 
-from ..judging.charts import off_scale_note, on_scale, score_range, validation_chart, verdict_panel
+from ..judging.charts import off_scale_note, on_scale, score_range, validation_chart
 from ..judging.models import picture_layer, small_plane, tested_rows
-from ..judging.scores import score_name, score_text
-from ..kit import Settings, bar_chart, shorten, span
+from ..judging.scores import score_text
+from ..kit import Settings, bar_chart, shorten, span, verdict_panel
+from ..kit.scores import film_scores, score_name, score_of
 from .recording import BASELINE, COMPARE, DATA, EXPLORE, GOAL, PREPARE, TEST_STAGE, TUNE, Run
 from .tables import first_rows, fold_table, preparation_table, stage_table
 from .words import captions, name_of, pseudocode
@@ -162,6 +163,6 @@ def contest(data: Dataset, run: Run, **panel: Any) -> Plot:
 
 def scores_by_step(data: Dataset, run: Run) -> Scores:
     train, test = np.full((2, len(run.stages)), np.nan)
-    train[run.first_step(TUNE) :] = *run.tuning.means[0], *[run.tuning.score_on(data, data.train)] * 2
-    test[-1] = run.tuning.score_on(data, data.test)
-    return Scores(score_name(data), train, test if len(data.test) else None)
+    train[run.first_step(TUNE) :] = *run.tuning.means[0], *[score_of(data, data.train, run.tuning.predicted)] * 2
+    test[-1] = score_of(data, data.test, run.tuning.predicted)
+    return film_scores(data, train, test)

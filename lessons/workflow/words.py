@@ -10,9 +10,10 @@ from player import Ask, Caption, Formula
 
 from ..judging.folds import rare_class
 from ..judging.running import why_unfit
-from ..judging.scores import described, mean_and_spread, mean_formula, score_name, score_of, score_text
+from ..judging.scores import described, mean_and_spread, mean_formula, score_text
 from ..judging.tuning import final_test
 from ..kit import Settings, percent, shorten
+from ..kit.scores import score_name, score_of
 from ..learners import LEARNERS
 from .recording import Entrant, Run
 
@@ -48,7 +49,7 @@ def name_of(entrant: Entrant) -> str:
 
 def findings(data: Dataset, run: Run) -> list[str]:
     """A few words for each stage."""
-    search, tested = run.tuning.search, run.tuning.score_on(data, data.test)
+    search, tested = run.tuning.search, score_of(data, data.test, run.tuning.predicted)
     return [
         say("predict {target}", target=shorten(data.target or "")),
         say("{train} training, {test} test rows", train=len(data.train), test=len(data.test)),
@@ -230,7 +231,7 @@ def ending(data: Dataset, run: Run) -> Caption:
         "predictions below, or upload new rows.",
         rows=len(data.test),
         name=score_name(data),
-        score=score_text(run.tuning.score_on(data, data.test)),
+        score=score_text(score_of(data, data.test, run.tuning.predicted)),
         baseline=score_text(score_of(data, data.test, np.full(len(data.X), run.guess))),
     )
     return replace(caption, sentence=sentence)
