@@ -28,10 +28,10 @@ from player import (
 )
 
 from ..ensembling import leaf_boxes, member_strip, shown_when
-from ..kit import Plane, Settings, confusion_table, curve_chart, num, rounded, steady_span
+from ..kit import Plane, Settings, confusion_table, curve_chart, num, rounded, steady_span, subscript
 from ..kit.scores import held_out
 from .recording import PHASES, Run
-from .words import caption, pseudocode, subscript
+from .words import caption, pseudocode
 
 LARGEST_POINT = 60
 CLEAR_RINGS = 60  # More would hide the points, so they fade.

@@ -8,7 +8,8 @@ from locales import say
 from player import Ask, Caption, Formula
 
 from ..ensembling import Moment
-from ..kit import num, percent, shorten
+from ..kit import num, percent, shorten, subscript
+from ..kit.wording import yes_or_no
 from .recording import PHASES, Round, Run
 
 ASKED_ROUNDS = 3
@@ -147,7 +148,7 @@ def _vote(run: Run, this: Round, moment: Moment) -> Caption:
         formulas.insert(0, _alpha_formula(run, this))
     ask = None
     if 1 < this.number <= ASKED_ROUNDS:
-        ask = Ask(say("Will the vote's training error fall?"), [say("Yes"), say("No")], int(now >= before))
+        ask = yes_or_no(say("Will the vote's training error fall?"), now < before)
     title = say("Round {number}: vote", number=this.number)
     return Caption(title, sentence, formulas, range(2, 7) if moment.brief else [6], ask)
 
@@ -162,7 +163,3 @@ def _chance(run: Run, this: Round) -> Caption:
         r"\varepsilon = @error@ \ge 1 - 1/K = @chance@", error=num(this.voter.error), chance=num(1 - 1 / classes)
     )
     return Caption(say("Round {number}: no better than chance", number=this.number), sentence, [bound], [4])
-
-
-def subscript(number: int) -> str:
-    return str(number).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))

@@ -13,6 +13,7 @@ from ..judging.folds import rare_class
 from ..judging.models import picture_layer, small_plane
 from ..judging.scores import score_text
 from ..kit import Settings, num, shorten, verdict_panel
+from ..kit.labels import predicted_field
 from ..kit.scores import score_name
 from .recording import Run
 from .rounds import HELD_OUT, roles, score_plot, strip
@@ -46,7 +47,7 @@ def model_plot(data: Dataset, run: Run) -> Plot:
 
     hover = [
         Field(say("Part"), PerStep(role, at), [say("training"), say("held out"), say("test")]),
-        Field(say("predicted"), PerStep(guesses, when_scored), data.classes or None),
+        predicted_field(data, PerStep(guesses, when_scored)),
     ]
     sizes = np.array([plane.size - 1, plane.size + 2, 0], dtype=np.uint8)[role]
     layers = [

@@ -11,6 +11,7 @@ from locales import say
 from player import DEPTH, GOOD, MUTED, SEQUENTIAL, Axis, Grid, Heat, Layer, Line, PerStep, Plot, Points, Scene, Sheet
 
 from ..kit import span
+from ..kit.query import STAR
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ def trail(name: str, color: int, path: Array) -> list[Layer]:
 
 
 def closed_form_mark(x: float, y: float) -> Points:
-    return Points([x], [y], color=GOOD, shape=7, size=15, name=say("closed form"))
+    return Points([x], [y], color=GOOD, shape=STAR, size=15, name=say("closed form"))
 
 
 def _growing(path: Array) -> PerStep:

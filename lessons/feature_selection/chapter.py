@@ -11,6 +11,8 @@ from datasets import Dataset
 from player import Ask, Caption, Film, Panel, PerStep
 from player.stills import retimed
 
+from ..kit.wording import few
+
 MOST_NAMED = 15
 
 
@@ -46,7 +48,7 @@ def label(data: Dataset, column: int, most: int = 28) -> str:
 
 
 def names(data: Dataset, columns: Any, most: int = 6) -> str:
-    return ", ".join([label(data, j) for j in columns[:most]] + ["…"] * (len(columns) > most))
+    return few((label(data, j) for j in columns), most)
 
 
 def color_of(columns: Array) -> Array:

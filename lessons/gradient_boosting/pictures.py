@@ -30,7 +30,7 @@ from player import (
 )
 
 from ..ensembling import leaf_boxes, shown_when
-from ..kit import Plane, Settings, num, rounded, shorten, span, steady_span, verdict_panel
+from ..kit import Plane, Settings, at_most, far_span, num, rounded, shorten, steady_span, verdict_panel
 from ..kit.scores import held_out
 from .recording import PHASES, Round, Run
 from .words import caption, gain, node_formula, pseudocode
@@ -71,7 +71,7 @@ def newest(run: Run) -> Array:
 
 def stick_rows(plane: Plane, run: Run) -> Array:
     rows = np.flatnonzero(~plane.held_out & ~run.validation)
-    return rows[:: -(-len(rows) // MOST_STICKS)]
+    return rows[at_most(MOST_STICKS, len(rows))]
 
 
 def residuals_of(run: Run) -> Array:
@@ -121,7 +121,7 @@ def sticks(plane: Plane, run: Run, residuals: Array) -> Segments:
     else:
         reach = 1 if run.subject is not None else np.abs(lengths[0]).max() or 1
         tips = y + (lengths / reach).clip(-3, 3) * LONGEST_STICK * np.ptp(plane.grid.y)
-    tips = PerStep(tips.clip(*span(plane.grid.y, pad=20)), newest(run), tween=False)
+    tips = PerStep(tips.clip(*far_span(plane.grid.y)), newest(run), tween=False)
     return Segments(x, y, x, tips, color=BAD, width=1.5, name=say("residual"), since=timeline.only(*PHASES[:-1]))
 
 

@@ -8,6 +8,7 @@ from player import Ask, Caption, Formula
 
 from ..ensembling import Moment
 from ..kit import Plane, factor, num
+from ..kit.wording import yes_or_no
 from .recording import Round, Run
 
 
@@ -158,6 +159,6 @@ def _sum(run: Run, this: Round, moment: Moment) -> Caption:
     )
     ask = None
     if this.number in (1, 10, 30) and np.isfinite(now[1]):
-        ask = Ask(say("Will the test loss fall?"), [say("Yes"), say("No")], int(now[1] >= before[1]))
+        ask = yes_or_no(say("Will the test loss fall?"), now[1] < before[1])
     title = say("Round {number}: add", number=this.number)
     return Caption(title, sentence, [change], range(2, 6) if moment.brief else [5], ask)

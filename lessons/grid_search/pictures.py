@@ -6,12 +6,13 @@ import numpy as np
 
 from datasets import Dataset
 from locales import later, say
-from player import ACCENT, DEPTH, FAINT, GOOD, MUTED, Axis, Field, Film, Key, Labels, PerStep, Plot, Rects, Scores, ramp
+from player import ACCENT, DEPTH, FAINT, GOOD, Axis, Field, Film, Key, Labels, PerStep, Plot, Rects, Scores, ramp
 
 from ..judging.charts import LOWEST, score_curves, score_range, validation_chart, values_axis
 from ..judging.models import picture_layer, small_plane, tested_rows
 from ..judging.scores import described, score_text
 from ..kit import Settings, span, verdict_panel
+from ..kit.labels import held_out_keys
 from ..kit.scores import film_scores, score_name, score_of
 from ..learners import LEARNERS, Learner
 from .recording import Run
@@ -59,7 +60,7 @@ def model_plot(data: Dataset, run: Run, steps: int) -> Plot:
         say("The winner, in the first fold"),
         *[say("The refitted model")] * 2,
     ]
-    keys = [Key(say("test row"), MUTED, "hollow")] * bool(len(data.test))
+    keys = held_out_keys(data)
     return plane.plot(PerStep(titles), [surface, *tested_rows(data, plane, tuning.predicted, steps - 1)], keys=keys)
 
 

@@ -4,12 +4,13 @@ import numpy as np
 
 from datasets import Dataset
 from locales import say
-from player import Ask, Caption, Formula
+from player import Caption, Formula
 
 from ..judging.folds import rare_class
 from ..judging.running import why_unfit
 from ..judging.scores import described, mean_and_spread, mean_formula, score_text
 from ..judging.tuning import final_test
+from ..kit.wording import yes_or_no
 from ..learners import Learner
 from .recording import MAX_FITS, Run
 
@@ -77,11 +78,7 @@ def cell_caption(learner: Learner, run: Run, cell: int) -> Caption:
         sentence = say(
             "No better than the best so far: {held} on the held-out folds, and {train} on the training rows.", **scores
         )
-    ask = Ask(
-        say("Will {settings} beat the best so far?", settings=title),
-        [say("Yes"), say("No")],
-        int(held[cell] <= best_before + 1e-12),
-    )
+    ask = yes_or_no(say("Will {settings} beat the best so far?", settings=title), held[cell] > best_before + 1e-12)
     asked = cell and cell in (len(held) // 2, len(held) - 1, run.tuning.search.best_index_)
     return Caption(title, sentence, [mean_formula(candidate.test_scores)], [1, 2], ask if asked else None)
 

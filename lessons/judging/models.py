@@ -11,9 +11,10 @@ from algorithms.svm import SVCModel
 from algorithms.validation import Pipeline
 from datasets import Dataset
 from locales import say
-from player import BAD, Field, Layer, PerStep, Regions
+from player import BAD, Layer, PerStep, Regions
 
 from ..kit import Plane
+from ..kit.labels import predicted_field
 from ..learners import Learner
 
 
@@ -55,7 +56,7 @@ def tested_rows(data: Dataset, plane: Plane, guessed: Array, last: int) -> list[
     held, predicted = np.isin(plane.rows, data.test), guessed[plane.rows]
     at = (np.arange(last + 1) == last).astype(int)
     guesses = PerStep(np.array([np.full(len(held), np.nan), predicted]), at)
-    hover = [Field(say("predicted"), guesses, data.classes or None)]
+    hover = [predicted_field(data, guesses)]
     layers: list[Layer] = [plane.points(hover, hollow=held, since=held * last)]
     if data.classes:
         judged = held | plane.is_slice

@@ -11,6 +11,7 @@ from locales import say
 from player import Ask, Caption, Formula
 
 from ..kit import num, vector
+from ..kit.wording import yes_or_no
 from .recording import Run
 
 
@@ -51,7 +52,7 @@ def assigning(data: Dataset, run: Run, before: KMeansStep, step: KMeansStep) -> 
         sentence = say("Each row joins its nearest centroid, which cuts the plane into cells.")
     else:
         sentence = say("The cells follow the centroids. Rows that change cluster: {rows}.", rows=len(changed))
-        ask = Ask(say("Will any row change cluster?"), [say("Yes"), say("No")], int(not len(changed)))
+        ask = yes_or_no(say("Will any row change cluster?"), len(changed) > 0)
     row = step.rows[0] if step.rows is not None else changed[0] if len(changed) else 0
     distances = step.model.transform(run.scaler.transform(data.X[data.train[[row]]]))[0]
     distances[distances < 1e-9 * distances.max()] = 0  # The mean of equal rows can miss them by a rounding.

@@ -8,9 +8,10 @@ import numpy as np
 from algorithms.base import Array
 from datasets import Dataset, Scaler
 from locales import say
-from player import ACCENT, DIVERGING, GOOD, MUTED, Axis, Field, Key, Layer, Line, PerStep, Plot, Points, Scene, Sheet
+from player import ACCENT, DIVERGING, GOOD, MUTED, Axis, Field, Layer, Line, PerStep, Plot, Points, Scene, Sheet
 
-from ..kit import Plane, shorten, span
+from ..kit import Plane, at_most, span
+from ..kit.labels import class_keys
 from .recording import RISE, Run
 
 MOST_POINTS = 1500  # 3-D is slow to draw.
@@ -140,7 +141,7 @@ class Space:
     def points(self, pair: Array) -> list[Layer]:
         """The rows, their shadows on the floor, and the chosen pair."""
         plane, run = self.plane, self.run
-        some = slice(None, None, -(-len(self.Z) // MOST_POINTS))
+        some = at_most(MOST_POINTS, len(self.Z))
         labels, size = plane.target[some], plane.size * (1 if plane.flat else 0.75)
         hover = [
             Field(say("Row"), self.data.rows[plane.rows[some]]),
@@ -160,7 +161,7 @@ class Space:
         layers = [*self.surface(), self.blade(), *self.cut(), *self.points(pair)]
         x, y, _ = (tuple(ends) for ends in self.units.inverse(self.box.T).T.tolist())
         across, up = replace(self.plane.axis(0), range=x), Axis(height, PerStep(self.heights, self.pose))
-        legend = [Key(shorten(name), code, shape=code) for code, name in enumerate(self.data.classes)]
+        legend = class_keys(self.data)
         if self.plane.flat:
             return Plot(say("Lifted"), across, up, layers, legend=legend)
         along = replace(self.plane.axis(1), range=y)

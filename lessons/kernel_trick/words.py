@@ -9,9 +9,10 @@ from algorithms.base import Array
 from algorithms.kernels import gaussian, gaussian_width
 from datasets import Dataset
 from locales import later, say
-from player import Ask, Caption, Choose, Formula, Link, Note, Table
+from player import Caption, Choose, Formula, Link, Note, Table
 
 from ..kit import factor, num, shorten, vector, weighted_sum
+from ..kit.wording import few, yes_or_no
 from .recording import POWERS, RISE, Run, Shot
 
 
@@ -94,7 +95,7 @@ class Narrator:
         ask = None
         if shot.pose == 1:
             question = say("Once lifted, will the SVM's cut part the classes without a mistake?")
-            ask = Ask(question, [say("Yes"), say("No")], int(self.wrong[-2] > 0))
+            ask = yes_or_no(question, not self.wrong[-2])
         title = say("Lift: {share}%", share=100 * shot.pose // RISE)
         return Caption(title, say(self.wording.rising), [self.phi, example], [1], ask)
 
@@ -212,8 +213,7 @@ class Narrator:
 
 
 def _products(products: Array) -> str:
-    shown = products if len(products) <= 6 else products[:3]
-    return " + ".join([factor(value, 3) for value in shown] + ["…"] * (len(shown) < len(products)))
+    return few((factor(value, 3) for value in products), 6 if len(products) <= 6 else 3, " + ")
 
 
 def gram_table(data: Dataset, run: Run, pair: Array, choose: Choose) -> Table:

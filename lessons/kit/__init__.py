@@ -1,21 +1,22 @@
 """What lessons are built from."""
 
 from .charts import (
+    at_most,
     bar_chart,
     confusion_table,
     curve_chart,
+    far_span,
     judged_rows,
     point_size,
     residual_plot,
     score_chart,
-    shorten,
     shown_rows,
     span,
     steady_span,
     verdict_panel,
 )
 from .lesson import DataUse, Lesson, Preset, Problem
-from .numerals import factor, num, percent, rounded, superscript, vector, weighted_sum
+from .numerals import factor, num, percent, rounded, subscript, superscript, vector, weighted_sum
 from .plane import Plane
 from .recording import Tick, frames, thin
 from .settings import (
@@ -33,11 +34,12 @@ from .settings import (
     ladder,
 )
 from .twin import Twin, fitscope_predictions, fitscope_probabilities
+from .wording import shorten
 
 __all__ = [
     "SCALING", "Choice", "DataUse", "Entry", "Lesson", "Number", "Picks", "Plane", "Preset", "Problem", "Setting",
-    "Settings", "Several", "Spots", "Switch", "Tick", "Twin", "bar_chart", "configure", "confusion_table",
-    "curve_chart", "factor", "fitscope_predictions", "fitscope_probabilities", "frames", "judged_rows", "ladder", "num",
-    "percent", "point_size", "residual_plot", "rounded", "score_chart", "shorten", "shown_rows", "span", "steady_span",
-    "superscript", "thin", "vector", "verdict_panel", "weighted_sum",
+    "Settings", "Several", "Spots", "Switch", "Tick", "Twin", "at_most", "bar_chart", "configure", "confusion_table",
+    "curve_chart", "factor", "far_span", "fitscope_predictions", "fitscope_probabilities", "frames", "judged_rows",
+    "ladder", "num", "percent", "point_size", "residual_plot", "rounded", "score_chart", "shorten", "shown_rows",
+    "span", "steady_span", "subscript", "superscript", "thin", "vector", "verdict_panel", "weighted_sum",
 ]  # fmt: skip

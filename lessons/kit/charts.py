@@ -31,6 +31,7 @@ from player import (  # fmt: skip
 )
 
 from .numerals import percent
+from .wording import shorten
 
 MAX_POINTS = 5000
 
@@ -49,6 +50,11 @@ def steady_span(*values: ArrayLike) -> tuple[float, float]:
     low, high = span(*values, pad=0)
     unit = 10.0 ** math.floor(math.log10(high - low)) / 2
     return span(math.floor(low / unit) * unit, math.ceil(high / unit) * unit, pad=0.03)
+
+
+def far_span(ends: ArrayLike) -> tuple[float, float]:
+    """Far beyond an axis's range. What is clipped to it can be drawn, and still seems to go on for ever."""
+    return span(ends, pad=20)
 
 
 def curve_chart(
@@ -100,13 +106,9 @@ def bar_chart(
     hover = [Field(say("Name"), list(names)), Field(value_title, values)]
     bars = Rects(0, rows - 0.36, values, rows + 0.36, color=color, hover=hover)
     zero = Segments(0, -1, 0, len(names), color=MUTED)
-    ticks = [(float(row), shorten(name)) for row, name in enumerate(names)][:: math.ceil(len(names) / 20)]
+    ticks = [(float(row), shorten(name)) for row, name in enumerate(names)][at_most(20, len(names))]
     x_axis = Axis(value_title, steady_span(0, values.values if isinstance(values, PerStep) else values))
     return Plot(title, x_axis, Axis("", (len(names) - 0.4, -0.6), ticks=ticks), [bars, zero], gridlines=True, **panel)
-
-
-def shorten(name: str, most: int = 22) -> str:
-    return name if len(name) <= most else name[: most - 1] + "…"
 
 
 def judged_rows(data: Dataset) -> Array:
@@ -156,6 +158,11 @@ def shown_rows(data: Dataset, most: int = MAX_POINTS) -> Array:
     """The rows that a plot draws: all, or a fixed random sample."""
     rows = len(data.X)
     return np.arange(rows) if rows <= most else np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
+
+
+def at_most(most: int, items: int) -> slice:
+    """Takes every nth of that many items, so that no more than `most` are left."""
+    return slice(None, None, math.ceil(items / most))
 
 
 def point_size(points: int) -> float:

@@ -45,6 +45,10 @@ def superscript(power: int) -> str:
     return str(power).translate(SUPERSCRIPTS)
 
 
+def subscript(number: int) -> str:
+    return str(number).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+
+
 def weighted_sum(weights: Iterable[float], names: Iterable[str]) -> str:
     """Such as "2 + 0.5·age − 3·height". An empty name marks the constant, and exact zeros are left out."""
     terms = [

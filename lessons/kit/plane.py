@@ -34,9 +34,11 @@ from player import (
     ramp,
 )
 
-from .charts import point_size, shorten, shown_rows, span
+from .charts import far_span, point_size, shown_rows, span
 from .drawing import MAX_DRAWN
+from .labels import class_keys, held_out_keys, level_ticks
 from .numerals import num
+from .wording import drawn_note, shorten
 
 BANDS = 10
 MOST_UNEQUAL = 6  # Axes drawn to one scale become unreadable when one range is this many times the other.
@@ -153,7 +155,7 @@ class Plane:
     def surface(self, predictions: Iterable[Array], at: Any = None, **style: Any) -> Layer:
         """Each step's predicted number at `cells`: a curve over one feature, or a heat map over two."""
         if self.flat:
-            low, high = span(self.grid.y, pad=20)
+            low, high = far_span(self.grid.y)
             curves = PerStep(np.clip(list(predictions), low, high), at)
             return replace(Line(self.grid.xs, curves, color=1, width=3), **style)
         low, high = self.target_range
@@ -170,22 +172,21 @@ class Plane:
             title, levels = data.features[self.axes[which]], data.categories.get(self.axes[which], ())
         else:
             title, levels = data.target or "", data.classes
-        ticks = [(float(code), shorten(level, 14)) for code, level in enumerate(levels)]
+        ticks = level_ticks(levels)
         return Axis(shorten(title, 48), ends, ticks=ticks or None, hidden=not title)
 
     def plot(self, title: str | PerStep, layers: Sequence[Layer], *, keys: Sequence[Key] = (), **panel: Any) -> Plot:
         """The layers on this plane's axes, with the legend, small print and counts of coinciding points."""
         data = self.data
-        legend = [Key(shorten(name), code, shape=code) for code, name in enumerate(data.classes)]
+        legend = class_keys(data)
         if data.target and not data.classes and not self.flat:
             low, high = (num(end, 2) for end in self.target_range)
             legend.append(Key(f"{shorten(data.target)}: {low} … {high}", SEQUENTIAL, "ramp"))
-        legend += [Key(say("test row"), MUTED, "hollow")] * bool(len(data.test))
+        legend += held_out_keys(data)
         notes = [
             self.is_slice and say("A slice: the features not shown are held at their medians."),
             self.distorted and say("The axes are not to the same scale."),
-            len(self.rows) < len(data.X)
-            and say("{shown} of {rows} rows are drawn.", shown=len(self.rows), rows=len(data.X)),
+            drawn_note(len(self.rows), len(data.X)),
             panel.pop("note", ""),
         ]
         drawable = not self.is_slice and not data.categories and self.flat == bool(data.target and not data.classes)

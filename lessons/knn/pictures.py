@@ -26,6 +26,7 @@ from player import (
 )
 
 from ..kit import Plane, Settings, bar_chart, confusion_table, curve_chart, num, span
+from ..kit.labels import predicted_field
 from ..kit.query import placed_query, query_key, query_spot, query_star
 from .ballot import Ballot
 from .recording import Run
@@ -38,7 +39,7 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
     k, model = ballot.k, run.model
     predicted = run.predicted[plane.rows]
     distances = np.linalg.norm(run.scaler.transform(plane.X) - ballot.scaled, model.p, axis=1)
-    hover = [Field(say("distance to the query"), distances), Field(say("predicted"), predicted, data.classes)]
+    hover = [Field(say("distance to the query"), distances), predicted_field(data, predicted)]
     rows = [plane.points(hover), *neighbor_layers(plane, ballot)]
     regions = plane.regions([run.shares], classes=model.classes_, at=[0] * (k + 3), since=k + 2, width=1.5)
     note = say("Distances are measured after scaling.") * (settings["scaling"] != "none")

@@ -6,6 +6,7 @@ from locales import say
 from player import Ask, Caption, Formula
 
 from ..kit import num, percent, vector
+from ..kit.wording import few
 from .ballot import Ballot
 
 
@@ -31,10 +32,7 @@ def _joining(ballot: Ballot, rank: int) -> Caption:
         sentence = say("Row {row} is of “{name}”. Rows exactly at the query take the whole vote.", **who)
     gaps = np.abs(ballot.run.model.rows[ballot.found[rank]] - ballot.scaled[0])
     power = "²" * (ballot.run.model.p == 2)
-    terms = " + ".join(
-        [num(gap, 3) + power if "×" not in num(gap) else f"({num(gap, 3)}){power}" for gap in gaps[:4]]
-        + ["…"] * (len(gaps) > 4)
-    )
+    terms = few((num(gap, 3) + power if "×" not in num(gap) else f"({num(gap, 3)}){power}" for gap in gaps), 4, " + ")
     latex = (
         r"d = \sqrt{\sum (x_j - q_j)^2} = \sqrt{@terms@} = @d@"
         if power

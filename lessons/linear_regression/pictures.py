@@ -14,7 +14,6 @@ from player import (
     TRAIN,
     Axis,
     Choose,
-    Field,
     Film,
     Grid,
     Labels,
@@ -32,7 +31,8 @@ from player import (
 from ..descending.landscape import Landscape, closed_form_mark
 from ..descending.terms import equations, in_original_units, term_names, weight_chart
 from ..descending.updates import objective_range
-from ..kit import Plane, Settings, curve_chart, num, residual_plot, rounded, score_chart, span
+from ..kit import Plane, Settings, curve_chart, far_span, num, residual_plot, rounded, score_chart, span
+from ..kit.labels import predicted_field
 from .recording import Run
 from .words import captions, closed_form, three_words
 
@@ -89,9 +89,9 @@ def first_line(data: Dataset) -> list[tuple[float, float]]:
 def line_plot(data: Dataset, plane: Plane, settings: Settings, run: Run) -> Plot:
     cells, predictions = run.design(plane.cells), run.thetas @ run.design(plane.X).T
     sticks = np.flatnonzero(~plane.held_out)[:STICKS]
-    low, high = span(plane.grid.y, pad=20)
+    low, high = far_span(plane.grid.y)
     tips = rounded(np.clip(predictions[:, sticks], low, high), plane.y, 4)
-    hover = [Field(say("predicted"), rounded(predictions, plane.y, 4))]
+    hover = [predicted_field(data, rounded(predictions, plane.y, 4))]
     layers = [
         Segments(
             plane.x[sticks], plane.y[sticks], plane.x[sticks], tips, color=BAD, opacity=0.45, name=say("residual")
@@ -120,10 +120,10 @@ def plane_scene(data: Dataset, plane: Plane, run: Run) -> Scene:
     heights = run.thetas @ run.design(plane.lift(grid.cells)).T
     predictions = run.thetas @ run.design(plane.X).T
     z_range = span(plane.target, 0, pad=0.15)
-    low, high = span(z_range, pad=20)
+    low, high = far_span(z_range)
     sticks = np.flatnonzero(~plane.held_out)[: STICKS // 3]
     ends = np.broadcast_arrays(plane.target[sticks], np.clip(predictions[:, sticks], low, high), np.nan)
-    hover = [Field(say("predicted"), rounded(predictions, plane.target, 4))]
+    hover = [predicted_field(data, rounded(predictions, plane.target, 4))]
     layers = [
         Sheet(
             grid.cells[:, 0],

@@ -10,8 +10,10 @@ from player import ACCENT, BAD, INK, MUTED, Axis, Field, Film, Line, Link, PerSt
 
 from ..descending.terms import term_names, weight_chart
 from ..descending.updates import objective_range
-from ..kit import Plane, Settings, confusion_table, curve_chart, score_chart, shorten, span
+from ..kit import Plane, Settings, at_most, confusion_table, curve_chart, score_chart, shorten, span
+from ..kit.labels import predicted_field
 from ..kit.scores import film_scores
+from ..kit.wording import drawn_note
 from .recording import Run, activations, winners
 from .words import captions, story
 
@@ -32,7 +34,7 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
     else:
         chances = softmax(-softplus(-A) if model.one_vs_rest else A, axis=1)
         chance = Field(say("probability of that class"), PerStep(chances.max(axis=1), decimals=2))
-    hover = [Field(say("predicted"), PerStep(predicted), data.classes), chance]
+    hover = [predicted_field(data, PerStep(predicted)), chance]
     layers = [
         plane.regions(surfaces, logits=True, classes=model.classes_),
         *plane.mistakes(predicted),
@@ -73,7 +75,7 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
 
 def sigmoid_plot(data: Dataset, plane: Plane, run: Run, A: Array, subject: str) -> Plot:
     """Under the softmax, a class's probability is the sigmoid of its lead over all the others together."""
-    some = np.arange(len(plane.rows))[:: -(-len(plane.rows) // 300)]
+    some = np.arange(len(plane.rows))[at_most(300, len(plane.rows))]
     z = A[:, run.column, some]
     if A.shape[1] > 1 and not run.model.one_vs_rest:
         z = z - np.logaddexp.reduce(np.delete(A[:, :, some], run.column, axis=1), axis=1)
@@ -94,9 +96,7 @@ def sigmoid_plot(data: Dataset, plane: Plane, run: Run, A: Array, subject: str) 
             link=Link("row", rows),
         ),
     ]
-    note = (
-        say("{shown} of {rows} rows are drawn.", shown=len(some), rows=len(data.X)) if len(some) < len(data.X) else ""
-    )
+    note = drawn_note(len(some), len(data.X))
     return Plot(
         say("Each row at its z"),
         Axis("z", span(-reach, reach)),

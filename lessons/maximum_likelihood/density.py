@@ -11,6 +11,7 @@ from locales import say
 from player import ACCENT, MUTED, TRAIN, Axis, Field, Formula, Key, Line, PerStep, Plot, Points, Segments
 
 from ..kit import num, point_size, shorten, span
+from ..kit.wording import drawn_note
 from .recording import Run
 
 DRAWN_ROWS, DRAWN_TOSSES = 300, 60
@@ -52,7 +53,7 @@ def density_plot(data: Dataset, run: Run, models: Sequence[Any], at: Sequence[in
             since=since,
         ),
     ]
-    note = say("{shown} of {rows} rows are drawn.", shown=len(x), rows=len(run.x)) * (len(x) < len(run.x))
+    note = drawn_note(len(x), len(run.x))
     if coin:
         legend = [
             Key(say("{name}: 1, with chance p", name=shorten(name)), 1, shape=1),

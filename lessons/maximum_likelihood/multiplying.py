@@ -6,9 +6,10 @@ from algorithms.base import Array
 from algorithms.likelihood import log
 from datasets import Dataset
 from locales import say
-from player import ACCENT, MUTED, Ask, Axis, Caption, Film, Formula, Labels, Line, PerStep, Plot, Prop, Scores, Segments
+from player import ACCENT, MUTED, Axis, Caption, Film, Formula, Labels, Line, PerStep, Plot, Prop, Scores, Segments
 
 from ..kit import factor, frames, num, span
+from ..kit.wording import yes_or_no
 from .density import density_plot
 from .recording import MOST_STEPS, Run
 
@@ -89,11 +90,7 @@ def caption(product: Product, rows: int) -> Caption:
             "Each row multiplies the product by its likelihood, and adds that number's logarithm to the sum."
         )
     if rows == 2:
-        ask = Ask(
-            say("Will the product survive all {rows} rows?", rows=len(product.sums)),
-            [say("Yes"), say("No")],
-            int(bool(product.lost)),
-        )
+        ask = yes_or_no(say("Will the product survive all {rows} rows?", rows=len(product.sums)), not product.lost)
     formulas = [
         Formula(r"L = @before@ \cdot @p@ = @after@", before=num(before), p=num(np.exp(row_log)), after=num(value)),
         Formula(r"\ell = @before@ + @log@ = @after@", before=num(sum_before), log=factor(row_log), after=num(total)),

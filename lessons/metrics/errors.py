@@ -6,10 +6,11 @@ from algorithms.base import Array
 from algorithms.metrics import mean_absolute_error, mean_squared_error, r2_score
 from datasets import Dataset
 from locales import say
-from player import ACCENT, BAD, INK, MUTED, TRAIN, Ask, Axis, Caption, Film, Formula, Line, Plot, Segments
+from player import ACCENT, BAD, INK, MUTED, TRAIN, Axis, Caption, Film, Formula, Line, Plot, Segments
 
 from ..judging.running import failures_explained
-from ..kit import Settings, curve_chart, judged_rows, num, percent, residual_plot, shorten, span
+from ..kit import Settings, at_most, curve_chart, judged_rows, num, percent, residual_plot, shorten, span
+from ..kit.wording import yes_or_no
 from .recording import Run
 from .rows import ratio, row_points, rows_title, scores_on_both
 
@@ -96,13 +97,13 @@ def verdict(y: Array, predicted: Array, formulas: list[Formula]) -> Caption:
             squared=percent(np.square(shares[-worst:]).sum() / np.square(shares).sum()),
         )
     question = say("Will the model beat always guessing the mean?")
-    ask = None if np.isnan(r2) else Ask(question, [say("Yes"), say("No")], int(r2 <= 0))
+    ask = None if np.isnan(r2) else yes_or_no(question, r2 > 0)
     return Caption(say("Against the mean"), sentence, [*formulas, working], [3], ask)
 
 
 def misses(data: Dataset, y: Array, predicted: Array, counted_at: Array) -> Plot:
     across, up = span(predicted), span(y, predicted)
-    some = slice(None, None, -(-len(y) // MOST_BARS))
+    some = at_most(MOST_BARS, len(y))
     layers = [
         Line(across, across, color=INK, width=1.2, name=say("no error")),
         Line(across, [y.mean()] * 2, color=MUTED, dash=True, width=1.2, name=say("the mean")),

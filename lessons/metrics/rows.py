@@ -9,7 +9,7 @@ from datasets import Dataset
 from locales import say
 from player import TRAIN, Field, Formula, Points, Scores
 
-from ..kit import judged_rows, num, point_size
+from ..kit import at_most, judged_rows, num, point_size
 from ..kit.charts import MAX_POINTS
 
 
@@ -21,7 +21,7 @@ def jitter(count: int) -> Array:
 def row_points(data: Dataset, x: Array, y: Array, hover: Sequence[tuple[str, Array]]) -> Points:
     """Positions and hover values are given for all the judged rows."""
     assert data.y is not None
-    some = slice(None, None, -(-len(x) // MAX_POINTS))
+    some = at_most(MAX_POINTS, len(x))
     rows = judged_rows(data)[some]
     fields = [Field(say("Row"), data.rows[rows]), Field(data.target or "", data.y[rows], data.classes or None)]
     return Points(

@@ -5,9 +5,11 @@ import numpy as np
 from algorithms.metrics import rank_of_truth, top_k_accuracies
 from datasets import Dataset
 from locales import say
-from player import ACCENT, BAD, GOOD, Ask, Axis, Caption, Film, PerStep, Plot, Prop, Rects, Segments
+from player import ACCENT, BAD, GOOD, Axis, Caption, Film, PerStep, Plot, Prop, Rects, Segments
 
-from ..kit import Settings, curve_chart, judged_rows, shorten, span
+from ..kit import Settings, curve_chart, judged_rows, span
+from ..kit.labels import level_ticks
+from ..kit.wording import yes_or_no
 from .recording import Run
 from .rows import jitter, ratio, row_points, rows_title, scores_on_both
 
@@ -28,10 +30,8 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
         else:
             sentence = say("Guess number {k} now counts too. Rows that it rescues: {gained}.", **counts)
         title = say("Your k, {k}", k=k) if step == classes else say("Top {k}", k=k)
-        ask = Ask(
-            say("Will a second guess rescue over half of the mistakes?"),
-            [say("Yes"), say("No")],
-            int(np.sum(ranks == 2) <= np.sum(ranks > 2)),
+        ask = yes_or_no(
+            say("Will a second guess rescue over half of the mistakes?"), np.sum(ranks == 2) > np.sum(ranks > 2)
         )
         captions.append(Caption(title, sentence, formulas, [1, 2] if step else [0, 1, 2], ask if step == 1 else None))
 
@@ -43,7 +43,7 @@ def film(data: Dataset, settings: Settings, run: Run) -> Film:
         Segments(cut, -1, cut, classes, color=ACCENT, width=2.5),
     ]
     x_axis = Axis(say("place of the true class among the guesses"), (0.5, classes + 0.6), whole=True)
-    ticks = [(float(code), shorten(name, 14)) for code, name in enumerate(data.classes)]
+    ticks = level_ticks(data.classes)
     return Film(
         captions,
         main=[Plot(rows_title(data), x_axis, Axis(say("true class"), (classes - 0.4, -0.6), ticks=ticks), layers)],

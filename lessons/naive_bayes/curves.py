@@ -11,7 +11,8 @@ from algorithms.naive_bayes import BayesModel, Gaussians
 from locales import say
 from player import ACCENT, Axis, Choose, Field, Key, Layer, Line, Link, PerStep, Place, Plot, Points, Segments
 
-from ..kit import Plane, shorten, span
+from ..kit import Plane, at_most, shorten, span
+from ..kit.labels import predicted_field
 from ..kit.query import query_key, query_spot, query_star
 from .query import Product, fits_plane
 
@@ -65,7 +66,7 @@ def plane_plot(plane: Plane, product: Product) -> Plot:
 def row_fields(plane: Plane, models: list[BayesModel], at: Array) -> list[Field]:
     shares = np.array([model.predict_proba(plane.X) for model in models])
     return [
-        Field(say("predicted"), PerStep(models[0].classes_[shares.argmax(axis=2)], at), plane.data.classes),
+        predicted_field(plane.data, PerStep(models[0].classes_[shares.argmax(axis=2)], at)),
         Field(say("probability of that class"), PerStep(shares.max(axis=2), at, decimals=3)),
     ]
 
@@ -119,8 +120,8 @@ def feature_plot(product: Product, shown: Array) -> Plot:
         np.minimum(np.searchsorted(list(numeric), product.stage), len(numeric) - 1),
     )
     along, density = np.stack([bells(bell) for bell in numeric.values()], axis=1)
-    rows = data.train[:: -(-len(data.train) // RUG_ROWS)]
-    values, labels = data.X[rows][:, columns].T, data.y_train[:: -(-len(data.train) // RUG_ROWS)]
+    rows = data.train[at_most(RUG_ROWS, len(data.train))]
+    values, labels = data.X[rows][:, columns].T, data.y_train[at_most(RUG_ROWS, len(data.train))]
     tops, asked = density.max(axis=(1, 2)), product.query[columns]
     heights = np.exp(product.factors[columns + 1])
 

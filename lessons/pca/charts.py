@@ -30,7 +30,7 @@ from player import (
     ramp,
 )
 
-from ..kit import curve_chart, judged_rows, num, shorten, span, steady_span
+from ..kit import at_most, curve_chart, judged_rows, num, shorten, span, steady_span
 from ..kit.scores import held_out, score_name
 from .cloud import component_name
 from .recording import ANGLES, Run
@@ -93,7 +93,7 @@ def _brief(value: float) -> str:
 
 def _names_axis(names: Sequence[str]) -> Axis:
     ticks = [(float(row), shorten(name, 18)) for row, name in enumerate(names)]
-    return Axis("", (len(names) - 0.5, -0.5), ticks=ticks[:: -(-len(names) // MOST_BARS)])
+    return Axis("", (len(names) - 0.5, -0.5), ticks=ticks[at_most(MOST_BARS, len(names))])
 
 
 def _first(names: Sequence[str], data: Dataset) -> str:

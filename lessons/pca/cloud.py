@@ -28,7 +28,8 @@ from player import (
     Sheet,
 )
 
-from ..kit import Plane, rounded, shorten, span
+from ..kit import Plane, at_most, rounded, shorten, span
+from ..kit.labels import level_ticks
 from .recording import Run
 
 MOST_TETHERS = {2: 300, 3: 70}  # By the number of drawn dimensions.
@@ -137,7 +138,7 @@ class Cloud:
 
     def tethers(self) -> list[Layer]:
         """From each row to where the axis, or the kept components, would rebuild it."""
-        run, some = self.run, slice(None, None, -(-len(self.Z) // MOST_TETHERS[len(self.centre)]))
+        run, some = self.run, at_most(MOST_TETHERS[len(self.centre)], len(self.Z))
         feet = [*(self.onto(axis[None])[some] for axis in run.trial_axes), self.projected[some]]
         paths = [np.hstack([self.rows[some], foot, foot * np.nan]).reshape(-1, len(self.centre)) for foot in feet]
         at = [moment.turn if moment.phase == "turn" else len(feet) - 1 for moment in run.moments]
@@ -196,7 +197,7 @@ def component_name(index: int) -> str:
 
 
 def _target_axis(data: Dataset, target: Array) -> Axis:
-    ticks = [(float(code), shorten(name, 14)) for code, name in enumerate(data.classes)]
+    ticks = level_ticks(data.classes)
     ends = (-0.7, len(ticks) - 0.3) if ticks else span(target)
     return Axis(data.target or "", ends, ticks=ticks or None, hidden=not data.target)
 

@@ -9,6 +9,7 @@ from player import Ask, Caption, Formula
 from ..judging.scores import score_text
 from ..kit import num, percent, shorten, vector
 from ..kit.scores import score_name
+from ..kit.wording import yes_or_no
 from .recording import ANGLES, ROUNDING, Moment, Run
 
 
@@ -95,8 +96,9 @@ def _eigenvectors(data: Dataset, run: Run, _moment: Moment) -> Caption:
         for j in range(2)
     ]
     sentence = say("Solving Σv = λv gives all such axes at once, at right angles. Each λ is the variance along its v.")
-    answer = int(model.explained_variance_ratio_[0] <= 0.75)
-    ask = Ask(say("Will the first component hold over 75% of the variance?"), [say("Yes"), say("No")], answer)
+    ask = yes_or_no(
+        say("Will the first component hold over 75% of the variance?"), model.explained_variance_ratio_[0] > 0.75
+    )
     return Caption(say("3. Eigenvectors and eigenvalues"), sentence, formulas, [2], ask)
 
 

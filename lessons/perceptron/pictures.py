@@ -29,6 +29,7 @@ from player import (
 )
 
 from ..kit import Plane, Settings, confusion_table, num, rounded, score_chart, shorten
+from ..kit.labels import predicted_field
 from ..kit.scores import film_scores
 from ..separating.lines import level_lines
 from .recording import Run
@@ -71,7 +72,7 @@ def line_plot(data: Dataset, run: Run) -> Plot:
     X, cells = run.scaler.transform(plane.X), np.asfortranarray(run.scaler.transform(plane.cells))
     models, one = [step.model for step in run.steps], len(run.model.weights) == 1
     predicted = np.array([model.predict(X) for model in models], dtype=np.uint8)
-    hover = [Field(say("predicted"), PerStep(predicted), data.classes)]
+    hover = [predicted_field(data, PerStep(predicted))]
     if len(X) <= 1000:
         sums = run.after[:, :-1] @ X.T + run.after[:, -1:]
         hover.append(Field("w·x + b", rounded(sums, sums)))

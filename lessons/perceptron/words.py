@@ -4,9 +4,10 @@ import numpy as np
 
 from datasets import Dataset
 from locales import say
-from player import Ask, Caption, Formula, PerStep, Table
+from player import Caption, Formula, PerStep, Table
 
 from ..kit import factor, num, vector
+from ..kit.wording import yes_or_no
 from ..separating.lines import equation
 from .recording import Run
 
@@ -49,7 +50,7 @@ def caption(data: Dataset, run: Run, index: int) -> Caption:
     ask = None
     if index <= 5:
         question = say("Will one correction put row {row} on its own side?", **names)
-        ask = Ask(question, [say("Yes"), say("No")], int(push * (new @ run.inputs[index]) <= 0))
+        ask = yes_or_no(question, push * (new @ run.inputs[index]) > 0)
     title = say("Pass {epoch}, mistake {number}", epoch=step.epoch, number=run.updates[index])
     return Caption(title, sentence, formulas, [2, 3, 4], ask)
 

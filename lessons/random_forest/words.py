@@ -9,6 +9,7 @@ from player import Ask, Caption, Formula
 from ..ensembling import Moment
 from ..kit import num, percent
 from ..kit.scores import score_name
+from ..kit.wording import yes_or_no
 from .recording import Member, Run
 
 
@@ -93,7 +94,7 @@ def _vote(data: Dataset, run: Run, member: Member, moment: Moment) -> Caption:
     ask = None
     if member.number in (3, 10) and len(data.test):
         better = run.scores[moment.round, 1] > member.own_scores[1]
-        ask = Ask(say("Will the ensemble beat this member on the test rows?"), [say("Yes"), say("No")], int(not better))
+        ask = yes_or_no(say("Will the ensemble beat this member on the test rows?"), better)
     title = say("Member {number}: combine", number=member.number)
     formulas = [mean] * (member.number > 1) + [_scores(data, run.scores[moment.round])]
     return Caption(title, sentence, formulas, [1, 2, 3] if moment.brief else [3], ask)

@@ -10,7 +10,7 @@ from datasets import Dataset
 from locales import say
 from player import ACCENT, GOOD, MUTED, Axis, Field, Labels, Line, Link, PerStep, Plot, Points, Rects, Segments
 
-from ..kit import curve_chart, num, shown_rows, span
+from ..kit import at_most, curve_chart, num, shown_rows, span
 from .recording import Run
 
 VIEW = 1.6
@@ -86,7 +86,7 @@ def hinge_plot(data: Dataset, run: Run) -> Plot:
     """Some training rows at their y·f(x), standing on their slack."""
     shown = shown_rows(data)
     some = np.flatnonzero(np.isin(shown, data.train))
-    some = some[:: -(-len(some) // 200)]
+    some = some[at_most(200, len(some))]
     labels, rows = np.asarray(data.y)[shown[some]], data.rows[shown[some]]
     pairs = run.model.classes_[run.pairs]
     margins = np.where(labels == pairs[:, 1:], 1, np.where(labels == pairs[:, :1], -1, np.nan)) * run.f[:, some]

@@ -11,6 +11,7 @@ from locales import say
 from player import ACCENT, GOOD, Field, Heat, Labels, Layer, Line, PerStep, Plot, Points, Regions, Segments
 
 from ..kit import Plane, num, rounded
+from ..kit.labels import predicted_field
 from ..separating import running_scores
 from ..separating.lines import level_lines
 from .recording import Run, tally
@@ -32,7 +33,7 @@ def street_plot(data: Dataset, run: Run) -> Plot:
     alpha = plane.from_train(alpha)
     taking_part = (plane.target == pairs[:, :1]) | (plane.target == pairs[:, 1:])
     style: dict[str, Any] = {}
-    hover = [Field(say("predicted"), PerStep(run.predicted), data.classes)]
+    hover = [predicted_field(data, PerStep(run.predicted))]
     slack = np.maximum(0, 1 - np.where(plane.target == pairs[:, 1:], run.f, -run.f)) * taking_part
     numbers = {"f(x)": run.f, "α": alpha, say("slack ξ"): slack}
     if run.voting:

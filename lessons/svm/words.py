@@ -6,9 +6,10 @@ from algorithms.kernels import Kernel, gaussian_width
 from algorithms.smo import FLAT, Machine, PairUpdate
 from datasets import Dataset
 from locales import say
-from player import Ask, Caption, Formula, Link, Note, PerStep, Table
+from player import Caption, Formula, Link, Note, PerStep, Table
 
 from ..kit import factor, num, vector
+from ..kit.wording import yes_or_no
 from ..separating.lines import equation
 from .charts import allowed, was_clipped
 from .recording import Run
@@ -76,7 +77,7 @@ def _moved(data: Dataset, run: Run, title: str, machine: Machine, update: PairUp
     ask = None
     if machine.n_iter <= 3 and not run.voting:
         question = say("Rows {i} and {j} move next. Will 0 or C cut their move short?", i=i, j=j)
-        ask = Ask(question, [say("Yes"), say("No")], int(not clipped))
+        ask = yes_or_no(question, clipped)
     formulas = [move, Formula("[L, H] = [@low@, @high@]", **texts), change, _objectives(machine)]
     return Caption(title, sentence, formulas, [2, 3, 4, 5] if clipped else [2, 3, 5], ask)
 

@@ -11,7 +11,8 @@ from locales import say
 from player import Formula
 
 from ..kit import factor, num
-from .naming import NamedTree, few
+from ..kit.wording import few
+from .naming import NamedTree
 from .recording import Option
 
 MOST_BRANCHES = 10

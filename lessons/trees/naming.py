@@ -1,9 +1,7 @@
 """A tree's tests and predictions, in the data's own names."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 
 import numpy as np
 
@@ -126,9 +124,3 @@ def exact(value: float, digits: int) -> str:
     """That many significant digits, and for a large number at least one decimal, as a threshold may need it."""
     whole = len(f"{abs(value):.0f}") if abs(value) < 1e12 else 0
     return f"{value:.{max(digits, whole + 1)}g}".replace("-", "−")
-
-
-def few(items: Iterable[str], most: int, joint: str = ", ") -> str:
-    """The first items, and an ellipsis for any more."""
-    first = list(islice(items, most + 1))
-    return joint.join(first[:most] + ["…"] * (len(first) > most))

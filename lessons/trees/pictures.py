@@ -17,7 +17,6 @@ from player import (
     TEST,
     TRAIN,
     Choose,
-    Field,
     Film,
     Layer,
     Link,
@@ -30,6 +29,8 @@ from player import (
 )
 
 from ..kit import Plane, Settings, curve_chart, rounded, shorten, span, verdict_panel
+from ..kit.labels import predicted_field
+from ..kit.query import STAR
 from .arithmetic import Arithmetic
 from .diagram import Diagram, diagram_plot
 from .naming import NamedTree
@@ -178,7 +179,7 @@ class TreeFilm:
 
         leaves = named.preorder[0][run.tree.apply(plane.X)]
         points = plane.points(
-            [Field(say("predicted"), guess, data.classes or None)],
+            [predicted_field(data, guess)],
             opacity=self._fading(leaves) if plane.is_slice else 1,
             link=Link("node", leaves),
             choose=Choose("row", self.settings["row"], values=data.rows[plane.rows]),
@@ -206,7 +207,7 @@ class TreeFilm:
         if row is None:
             return []
         y = self.run.model.predict([row]).astype(float) if plane.flat else row[plane.axes[1:]]
-        return [Points(row[plane.axes[:1]], y, color=GOOD, shape=7, size=15, outlined=True)]
+        return [Points(row[plane.axes[:1]], y, color=GOOD, shape=STAR, size=15, outlined=True)]
 
     def _curves(self, steps: Array | slice) -> dict[str, Any]:
         run = self.run

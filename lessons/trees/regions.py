@@ -8,7 +8,8 @@ from algorithms.base import Array
 from locales import say
 from player import ACCENT, INK, PAPER, Field, Layer, Line, PerStep, Rects, Segments
 
-from ..kit import Plane, span
+from ..kit import Plane, far_span
+from ..kit.labels import predicted_field
 from .diagram import LEAF, SPLIT, Growth
 from .naming import NamedTree
 
@@ -23,7 +24,7 @@ class Partition:
         middle = plane.lift([[0, 0]])[0, held]
         self.drawn = ((lower[:, held] < middle) & (middle <= upper[:, held])).all(axis=1)
         # The outer rectangles reach well past the axes, so that zooming out shows the tree going on for ever.
-        reach = np.array([span(ends, pad=20) for ends in (plane.grid.x, plane.grid.y)]).T
+        reach = np.array([far_span(ends) for ends in (plane.grid.x, plane.grid.y)]).T
         self.corners = np.tile(reach.ravel(), (len(lower), 1))  # x0, y0, x1, y1
         for axis, feature in enumerate(plane.axes):
             self.corners[:, [axis, axis + 2]] = np.clip([lower[:, feature], upper[:, feature]], *reach[:, axis]).T
@@ -31,7 +32,7 @@ class Partition:
     def rectangles(self, growth: Growth, **style: Any) -> Rects:
         named, (nodes, opacity) = self.named, self._ever(growth, LEAF)
         hover = [
-            Field(say("predicted"), named.predicted[nodes], named.data.classes or None),
+            predicted_field(named.data, named.predicted[nodes]),
             Field(say("rows"), named.tree.n_samples[nodes]),
         ]
         look: dict[str, Any] = {"color": named.colors[nodes], "fill": named.fills[nodes]} | style

@@ -12,9 +12,10 @@ from locales import later, say
 from player import Ask, Caption, Formula
 
 from ..kit import num, percent
+from ..kit.wording import few
 from .arithmetic import Arithmetic
 from .diagram import HIDDEN, SPLIT
-from .naming import NamedTree, few
+from .naming import NamedTree
 from .recording import Contest, Run
 
 LOOK, STOP, SCORE, PICK, DIVIDE, PRUNE = range(6)

@@ -9,6 +9,7 @@ from locales import say
 from player import Ask, Caption, Formula
 
 from ..kit import num, percent, shorten, vector
+from ..kit.wording import yes_or_no
 from .recording import RULES, VOTERS, Run
 
 
@@ -121,4 +122,4 @@ def _ask(data: Dataset, run: Run, stage: Stage) -> Ask | None:
     if stage.phase != "equal" or not len(data.test):
         return None
     wins = run.scores[stage.model, 1] > run.scores[: len(run.voters), 1].max()
-    return Ask(say("Will the vote beat every voter on the test rows?"), [say("Yes"), say("No")], int(not wins))
+    return yes_or_no(say("Will the vote beat every voter on the test rows?"), wins)

@@ -31,6 +31,7 @@ from ..judging.charts import off_scale_note, on_scale, score_range, validation_c
 from ..judging.models import picture_layer, small_plane, tested_rows
 from ..judging.scores import score_text
 from ..kit import Settings, bar_chart, shorten, span, verdict_panel
+from ..kit.labels import held_out_keys
 from ..kit.scores import film_scores, score_name, score_of
 from .recording import BASELINE, COMPARE, DATA, EXPLORE, GOAL, PREPARE, TEST_STAGE, TUNE, Run
 from .tables import first_rows, fold_table, preparation_table, stage_table
@@ -82,9 +83,7 @@ def model_plot(data: Dataset, run: Run, **panel: Any) -> Plot:
     plane, last = small_plane(data), len(run.stages) - 1
     final: Any = run.tuning.pictures[-1:]
     layers = [picture_layer(plane, final, [0] * (last + 1)), *tested_rows(data, plane, run.tuning.predicted, last)]
-    return plane.plot(
-        say("The final model"), layers, keys=[Key(say("test row"), MUTED, "hollow")] * bool(len(data.test)), **panel
-    )
+    return plane.plot(say("The final model"), layers, keys=held_out_keys(data), **panel)
 
 
 def training_rows(data: Dataset, **panel: Any) -> Plot:
