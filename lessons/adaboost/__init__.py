@@ -11,8 +11,8 @@ from algorithms.base import Array
 from datasets import BUILTINS, Builtin, Dataset, Message, Needs
 from locales import later, say
 
-from ..ensembling import BAGGING_AND_BOOSTING
-from ..kit import Choice, DataUse, Lesson, Number, Picks, Preset, Settings, Twin
+from ..ensembling import BAGGING_AND_BOOSTING, ROUNDS
+from ..kit import Choice, DataUse, Lesson, Number, Picks, Preset, Settings, Twin, plain_predictor
 from .pictures import film
 from .recording import Run, record
 
@@ -77,13 +77,7 @@ LESSON = Lesson(
         {"n_samples": 100},
     ),
     settings=[
-        Number(
-            "n_estimators",
-            later("Rounds"),
-            later("Each adds one weak learner."),
-            20,
-            (1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 500, 1000),
-        ),
+        ROUNDS,
         Choice(
             "criterion",
             later("Choose splits by"),
@@ -165,5 +159,5 @@ LESSON = Lesson(
             "gives 0.7520. In its first round the cuts at 2.5 and 8.5 tie, and the lower is taken."
         ),
     ],
-    predictor=lambda _data, _settings, run: run.model.predict,
+    predictor=plain_predictor,
 )

@@ -14,8 +14,9 @@ from locales import say
 
 from ..judging.folds import check_folds, preparer
 from ..judging.models import picture, small_plane
-from ..judging.running import Progress, failures_explained
+from ..judging.progress import Progress
 from ..kit import Number, Problem, Settings, Tick
+from ..kit.refusals import failures_explained
 from ..learners import LEARNERS, task_of
 
 TEST_SIZE = 0.2

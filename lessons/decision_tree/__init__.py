@@ -11,7 +11,7 @@ from datasets import Dataset, Message, Needs
 from datasets.tree_tables import TREE_TABLES
 from locales import later
 
-from ..kit import Choice, DataUse, Lesson, Preset, Setting, Settings
+from ..kit import Choice, DataUse, Lesson, Preset, Setting, Settings, class_choice, plain_predictor
 from ..trees.pictures import TreeFilm
 from ..trees.recording import record
 from ..trees.settings import FOLDED, MAX_DEPTH, MIN_SAMPLES_LEAF, PRUNING, SOURCE
@@ -19,9 +19,8 @@ from ..trees.twin import twin
 
 
 def tie_setting(data: Dataset, _settings: Settings) -> list[Setting]:
-    options = {str(code): name for code, name in enumerate(data.classes)}
     label, explanation = later("Ties go to"), later("A leaf's class when the majority is tied.")
-    return [Choice("tie_label", label, explanation, "0", options, verbatim=True, folded=True)]
+    return [class_choice(data, "tie_label", label, explanation, folded=True)]
 
 
 def _watermelons_with_gaps() -> pd.DataFrame:
@@ -181,7 +180,7 @@ LESSON = Lesson(
     film=lambda data, settings, run: TreeFilm(data, settings, run).film(),
     source=SOURCE,
     twin=twin,
-    predictor=lambda _data, _settings, run: run.model.predict,
+    predictor=plain_predictor,
     reading=[
         later(
             "ID3 takes the largest information gain, which favours features with many values. C4.5 divides the gain "

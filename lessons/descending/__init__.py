@@ -2,7 +2,7 @@
 
 from locales import later
 
-from ..kit import Number, ladder
+from ..kit import Number, Switch, ladder
 
 RATES = ladder(1e-6, 30, (1, 2, 3, 5))
 LEARNING_RATE = Number("learning_rate", later("Learning rate"), later("α: how far each update moves."), 0.1, RATES)
@@ -31,6 +31,9 @@ L1_RATIO = Number(
     0.0,
     (0.0, 0.25, 0.5, 0.75, 1.0),
     folded=True,
+)
+PENALIZE_INTERCEPT = Switch(
+    "penalize_intercept", later("Penalise the intercept"), later("As liblinear does."), False, folded=True
 )
 SHRINKING = later(
     "With a penalty, each update ends with “shrink”: L1 moves every weight a fixed distance towards 0 and stops it "

@@ -1,7 +1,6 @@
 """Rounds of phases as the steps of a film, and the scores along them."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
@@ -9,10 +8,9 @@ import numpy as np
 
 from algorithms.base import Array
 from datasets import Dataset
-from locales import say
 from player import PerStep, Plot, Scores
 
-from ..kit import Problem, Tick, curve_chart, frames
+from ..kit import Tick, curve_chart, frames
 from ..kit.recording import FRAMES
 from ..kit.scores import film_scores
 
@@ -96,12 +94,3 @@ def rounds_of(steps: Iterable[Any], last_phase: str, tick: Tick, expected: int) 
             tick((done := done + 1) / expected)
             yield group
             group = []
-
-
-@contextmanager
-def fit_or_explain() -> Iterator[None]:
-    """An algorithm refuses rows that it cannot learn from with a ValueError, whose sentence the learner should see."""
-    try:
-        yield
-    except ValueError as error:
-        raise Problem(say("The ensemble cannot be fitted to these rows. {reason}", reason=error)) from error

@@ -10,8 +10,9 @@ from algorithms import backward_selection, l1_path
 from datasets import Builtin, Dataset, Message, Needs
 from locales import later
 
+from ..descending import PENALIZE_INTERCEPT
 from ..judging.choosing import learner_settings
-from ..kit import Choice, DataUse, Lesson, Number, Preset, Setting, Settings, Switch, ladder
+from ..kit import Choice, DataUse, Lesson, Number, Preset, Setting, Settings, class_choice, ladder
 from .pictures import WAYS, film
 from .recording import predictor, record
 from .twin import twin
@@ -26,9 +27,8 @@ def more_settings(data: Dataset, settings: Settings) -> list[Setting]:
     learner = replace(learner, help=later("It drives backward selection, and judges each ranking."))
     if len(data.classes) <= 2:
         return [learner, *own]
-    names = {str(code): name for code, name in enumerate(data.classes)}
     label, help = later("Class on the L1 path"), later("Each class has its own weights.")
-    return [Choice("path_class", label, help, "0", names, verbatim=True, view=True, when=using("l1")), learner, *own]
+    return [class_choice(data, "path_class", label, help, view=True, when=using("l1")), learner, *own]
 
 
 def _hidden_xor(n_samples: int, noise: float, seed: int) -> pd.DataFrame:
@@ -70,14 +70,7 @@ LESSON = Lesson(
             (10, 30, 100, 300, 1000, 3000, 10_000),
             when=using("forest"),
         ),
-        Switch(
-            "penalize_intercept",
-            later("Penalise the intercept"),
-            later("As liblinear does."),
-            False,
-            folded=True,
-            when=using("l1"),
-        ),
+        replace(PENALIZE_INTERCEPT, when=using("l1")),
         Number(
             "max_iter",
             later("Most updates"),

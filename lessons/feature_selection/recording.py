@@ -16,9 +16,10 @@ from datasets import Dataset, fit_scaler
 from locales import say
 
 from ..judging.choosing import chosen_learner
-from ..judging.running import counts_up_to, failures_explained
+from ..judging.progress import counts_up_to
 from ..judging.scores import scores_of
 from ..kit import Problem, Settings, Tick, configure, judged_rows
+from ..kit.refusals import failures_explained
 
 BEST = 3
 FITS_PER_DECADE = 5

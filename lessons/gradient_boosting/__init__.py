@@ -1,6 +1,7 @@
 """/gradient-boosting: each small tree is fitted to what the sum still gets wrong."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from algorithms import boosting_losses, boosting_models, gradient_boosting
@@ -8,8 +9,20 @@ from algorithms.base import Array
 from datasets import Dataset, Needs
 from locales import later, say
 
-from ..ensembling import BAGGING_AND_BOOSTING
-from ..kit import Choice, DataUse, Lesson, Number, Preset, Setting, Settings, Switch, Twin, ladder
+from ..ensembling import BAGGING_AND_BOOSTING, ROUNDS, VALIDATION_FRACTION
+from ..kit import (
+    DataUse,
+    Lesson,
+    Number,
+    Preset,
+    Setting,
+    Settings,
+    Switch,
+    Twin,
+    class_choice,
+    ladder,
+    plain_predictor,
+)
 from ..learners import as_scikit_learn
 from .pictures import film
 from .recording import Run, record
@@ -22,9 +35,8 @@ def is_second_order(settings: Settings) -> bool:
 def class_to_follow(data: Dataset, _settings: Settings) -> Sequence[Setting]:
     if len(data.classes) < 3:
         return []
-    options = {str(code): name for code, name in enumerate(data.classes)}
     hint = later("Whose residuals and trees are shown.")
-    return [Choice("follow", later("Class to follow"), hint, "0", options, verbatim=True)]
+    return [class_choice(data, "follow", later("Class to follow"), hint)]
 
 
 def fitscope_outputs(algorithm: Any, X: Array, y: Array, translate: Any) -> Array:
@@ -60,13 +72,7 @@ LESSON = Lesson(
     question=later("What if each tree fits only what is still wrong?"),
     data=DataUse(Needs("either"), "curve", defaults={"n_samples": 100}),
     settings=[
-        Number(
-            "n_estimators",
-            later("Rounds"),
-            later("Each adds one small tree."),
-            20,
-            (1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 500, 1000),
-        ),
+        replace(ROUNDS, help=later("Each adds one small tree.")),
         Number(
             "learning_rate",
             later("Learning rate"),
@@ -104,15 +110,7 @@ LESSON = Lesson(
             {0: later("off")},
             folded=True,
         ),
-        Number(
-            "validation_fraction",
-            later("Share of validation rows"),
-            later("Set aside from the training rows."),
-            0.25,
-            (0.1, 0.2, 0.25, 0.3, 0.4, 0.5),
-            folded=True,
-            when=lambda settings: settings["n_iter_no_change"],
-        ),
+        replace(VALIDATION_FRACTION, default=0.25, when=lambda settings: settings["n_iter_no_change"]),
     ],
     more_settings=class_to_follow,
     presets=[
@@ -169,5 +167,5 @@ LESSON = Lesson(
             "and compares with γ, as this page does. A split under γ stays if a stronger one hangs below it."
         ),
     ],
-    predictor=lambda _data, _settings, run: run.model.predict,
+    predictor=plain_predictor,
 )

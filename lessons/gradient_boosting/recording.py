@@ -12,8 +12,9 @@ from algorithms.tree import Tree
 from algorithms.tree.pruning import subtree_sums
 from datasets import Dataset
 
-from ..ensembling import Surfaces, Timeline, fit_or_explain, leaves_on, rounds_of
+from ..ensembling import Surfaces, Timeline, leaves_on, rounds_of
 from ..kit import Plane, Settings, Tick, configure
+from ..kit.refusals import refusals_explained
 from ..kit.scores import score_pair
 
 PHASES = ("residuals", "tree", "shrink", "sum")
@@ -51,7 +52,7 @@ class Run:
     totals: Surfaces
 
 
-@fit_or_explain()
+@refusals_explained()
 def record(data: Dataset, settings: Settings, tick: Tick) -> Run:
     kind: Any = GradientBoostingClassifier if data.classes else GradientBoostingRegressor
     algorithm = configure(kind, settings, n_iter_no_change=settings["n_iter_no_change"] or None)

@@ -12,9 +12,10 @@ from datasets import Dataset
 from locales import say
 
 from ..judging.folds import preparer, usual_folds
-from ..judging.running import Progress, failures_explained
+from ..judging.progress import Progress
 from ..judging.tuning import Tuning, tune
 from ..kit import Number, Problem, Settings, Tick
+from ..kit.refusals import failures_explained
 from ..learners import LEARNERS, task_of
 
 MAX_FITS = 500

@@ -7,9 +7,9 @@ from locales import say
 from player import Caption, Formula
 
 from ..judging.folds import rare_class
-from ..judging.running import why_unfit
 from ..judging.scores import described, mean_and_spread, mean_formula, score_text
 from ..judging.tuning import final_test
+from ..kit.refusals import why_unfit
 from ..kit.wording import yes_or_no
 from ..learners import Learner
 from .recording import MAX_FITS, Run

@@ -16,7 +16,7 @@ from ..kit.scores import score_of
 from ..learners import Learner
 from .folds import predictor, preparer
 from .models import picture, small_plane
-from .running import Progress
+from .progress import Progress
 from .scores import lower_or_higher, score_formula, score_text
 
 

@@ -11,7 +11,7 @@ from algorithms.base import Array
 from datasets import Builtin, Dataset, Message, Needs
 from locales import later, say
 
-from ..kit import Choice, DataUse, Lesson, Number, Picks, Preset, Problem, Setting, Settings, ladder
+from ..kit import Choice, DataUse, Lesson, Number, Picks, Preset, Problem, Setting, Settings, class_choice, ladder
 from ..separating import MOST_UPDATES, PRICE
 from .pictures import film
 from .recording import Run, record
@@ -53,12 +53,9 @@ SETTINGS = [
 ]
 
 
-def class_choice(data: Dataset, _settings: Settings) -> list[Setting]:
-    options = {str(code): name for code, name in enumerate(data.classes)}
-    choice = Choice(
-        "positive", later("Class to cut out"), later("Against all the others."), "1", options, verbatim=True
-    )
-    return [choice] * (len(options) > 2)
+def class_to_cut_out(data: Dataset, _settings: Settings) -> list[Setting]:
+    choice = class_choice(data, "positive", later("Class to cut out"), later("Against all the others."), 1)
+    return [choice] * (len(data.classes) > 2)
 
 
 def _doses(n_samples: int, noise: float, seed: int) -> pd.DataFrame:
@@ -121,7 +118,7 @@ LESSON = Lesson(
     question=later("How can a flat cut draw a circle?"),
     data=DataUse(Needs("classes", max_rows=2000), "circles", TABLES, {"n_samples": 200, "noise": 0.15}),
     settings=SETTINGS,
-    more_settings=class_choice,
+    more_settings=class_to_cut_out,
     presets=PRESETS,
     record=record,
     film=film,

@@ -15,7 +15,7 @@ from .charts import (
     steady_span,
     verdict_panel,
 )
-from .lesson import DataUse, Lesson, Preset, Problem
+from .lesson import DataUse, Lesson, Preset, Problem, plain_predictor, scaled_predictor
 from .numerals import factor, num, percent, rounded, subscript, superscript, vector, weighted_sum
 from .plane import Plane
 from .recording import Tick, frames, thin
@@ -30,6 +30,7 @@ from .settings import (
     Several,
     Spots,
     Switch,
+    class_choice,
     configure,
     ladder,
 )
@@ -38,8 +39,9 @@ from .wording import shorten
 
 __all__ = [
     "SCALING", "Choice", "DataUse", "Entry", "Lesson", "Number", "Picks", "Plane", "Preset", "Problem", "Setting",
-    "Settings", "Several", "Spots", "Switch", "Tick", "Twin", "at_most", "bar_chart", "configure", "confusion_table",
-    "curve_chart", "factor", "far_span", "fitscope_predictions", "fitscope_probabilities", "frames", "judged_rows",
-    "ladder", "num", "percent", "point_size", "residual_plot", "rounded", "score_chart", "shorten", "shown_rows",
-    "span", "steady_span", "subscript", "superscript", "thin", "vector", "verdict_panel", "weighted_sum",
+    "Settings", "Several", "Spots", "Switch", "Tick", "Twin", "at_most", "bar_chart", "class_choice", "configure",
+    "confusion_table", "curve_chart", "factor", "far_span", "fitscope_predictions", "fitscope_probabilities", "frames",
+    "judged_rows", "ladder", "num", "percent", "plain_predictor", "point_size", "residual_plot", "rounded",
+    "scaled_predictor", "score_chart", "shorten", "shown_rows", "span", "steady_span", "subscript", "superscript",
+    "thin", "vector", "verdict_panel", "weighted_sum",
 ]  # fmt: skip

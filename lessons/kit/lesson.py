@@ -76,3 +76,13 @@ class Lesson(Generic[Run]):
     links: Callable[[Any, Settings, Run], Sequence[tuple[str, str, Settings]]] | None = None
     predictor: Callable[[Any, Settings, Run], Callable[[Any], Any]] | None = None
     ends_in_predictions: bool = False  # Their download is then in view from the start.
+
+
+def plain_predictor(_data: Any, _settings: Settings, run: Any) -> Callable[[Any], Any]:
+    """For a run whose `model` takes the rows as they are."""
+    return run.model.predict
+
+
+def scaled_predictor(_data: Any, _settings: Settings, run: Any) -> Callable[[Any], Any]:
+    """For a run whose `model` takes the rows from its `scaler`."""
+    return lambda X: run.model.predict(run.scaler.transform(X))

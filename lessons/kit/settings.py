@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, fields
 from typing import Any, TypeVar
 
+from datasets import Dataset
 from locales import later, say
 
 from .numerals import num
@@ -143,6 +144,12 @@ class Spots(Setting):
 
     def texts(self, value: Sequence[Sequence[float]]) -> list[str]:
         return [";".join(f"{x:.15g},{y:.15g}" for x, y in value)]
+
+
+def class_choice(data: Dataset, name: str, label: str, help: str, default: int = 0, **options: Any) -> Choice:
+    """One of the data's classes. Its value is the class's code, as text."""
+    classes = {str(code): title for code, title in enumerate(data.classes)}
+    return Choice(name, label, help, str(default), classes, verbatim=True, **options)
 
 
 def _finite(text: str) -> float:

@@ -8,7 +8,18 @@ from algorithms.base import Array
 from datasets import Dataset, Needs
 from locales import later, say
 
-from ..kit import SCALING, Choice, DataUse, Lesson, Number, Preset, Settings, Twin, fitscope_probabilities
+from ..kit import (
+    SCALING,
+    Choice,
+    DataUse,
+    Lesson,
+    Number,
+    Preset,
+    Settings,
+    Twin,
+    fitscope_probabilities,
+    scaled_predictor,
+)
 from ..kit.query import QUERY
 from .pictures import film
 from .recording import Run, record
@@ -119,5 +130,5 @@ LESSON = Lesson(
             "measured after scaling."
         ),
     ],
-    predictor=lambda _data, _settings, run: lambda X: run.model.predict(run.scaler.transform(X)),
+    predictor=scaled_predictor,
 )

@@ -8,9 +8,9 @@ from algorithms import descent, logistic_regression
 from datasets import Needs
 from locales import later
 
-from ..descending import DEGREE, L1_RATIO, LEARNING_RATE, MAX_ITER, SHRINKING, TOL
+from ..descending import DEGREE, L1_RATIO, LEARNING_RATE, MAX_ITER, PENALIZE_INTERCEPT, SHRINKING, TOL
 from ..descending.twins import logistic_twin
-from ..kit import SCALING, Choice, DataUse, Lesson, Number, Preset, Switch, ladder
+from ..kit import SCALING, Choice, DataUse, Lesson, Number, Preset, ladder, scaled_predictor
 from .pictures import film
 from .recording import record
 
@@ -42,7 +42,7 @@ LESSON = Lesson(
         ),
         TOL,
         SCALING,
-        Switch("penalize_intercept", later("Penalise the intercept"), later("As liblinear does."), False, folded=True),
+        PENALIZE_INTERCEPT,
     ],
     presets=[
         Preset(
@@ -92,6 +92,6 @@ LESSON = Lesson(
         ),
         SHRINKING,
     ],
-    predictor=lambda _data, _settings, run: lambda X: run.model.predict(run.scaler.transform(X)),
+    predictor=scaled_predictor,
     twin=lambda data, _settings, run: logistic_twin(run.algorithm, run.scaler.transform(data.X_train), data.y_train),
 )

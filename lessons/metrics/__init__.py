@@ -10,8 +10,8 @@ from datasets import Dataset, Message, Needs
 from locales import later
 
 from ..judging.choosing import learner_settings
-from ..judging.tables import two_classes
-from ..kit import Choice, DataUse, Lesson, Number, Preset, Setting, Settings
+from ..kit import Choice, DataUse, Lesson, Number, Preset, Setting, Settings, class_choice
+from ..kit.tables import two_classes
 from .pictures import film
 from .recording import predictor, record
 from .twin import twin
@@ -39,17 +39,15 @@ def more_settings(data: Dataset, _settings: Settings) -> list[Setting]:
     counts = np.bincount(np.asarray(data.y), minlength=classes)
     # The rarer of two. The rarest of many may have no test rows.
     usual = int(counts[1] <= counts[0]) if classes == 2 else counts.argmax()
-    names = {str(code): name for code, name in enumerate(data.classes)}
     stops = tuple(step / 100 for step in range(101))
     return [
         *settings,
-        Choice(
+        class_choice(
+            data,
             "positive",
             later("Positive class"),
             later("The class to be found."),
-            str(usual),
-            names,
-            verbatim=True,
+            int(usual),
             view=True,
             when=sweeping,
         ),

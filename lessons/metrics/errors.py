@@ -8,8 +8,8 @@ from datasets import Dataset
 from locales import say
 from player import ACCENT, BAD, INK, MUTED, TRAIN, Axis, Caption, Film, Formula, Line, Plot, Segments
 
-from ..judging.running import failures_explained
 from ..kit import Settings, at_most, curve_chart, judged_rows, num, percent, residual_plot, shorten, span
+from ..kit.refusals import failures_explained
 from ..kit.wording import yes_or_no
 from .recording import Run
 from .rows import ratio, row_points, rows_title, scores_on_both

@@ -11,8 +11,8 @@ from algorithms.losses import LEAST_PROBABILITY
 from datasets import Dataset, Scaler, fit_scaler
 
 from ..judging.choosing import chosen_learner
-from ..judging.running import failures_explained
 from ..kit import Settings, Tick
+from ..kit.refusals import failures_explained
 
 
 @dataclass(frozen=True)

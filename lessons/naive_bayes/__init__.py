@@ -9,7 +9,7 @@ from algorithms.base import Array
 from datasets import Dataset, Needs
 from locales import later, say
 
-from ..kit import DataUse, Lesson, Number, Preset, Problem, Setting, Settings, Switch, Twin, ladder
+from ..kit import DataUse, Lesson, Number, Preset, Problem, Setting, Settings, Switch, Twin, ladder, plain_predictor
 from .pictures import film
 from .query import QUERY_ROW, query_settings
 from .recording import Run, record
@@ -160,5 +160,5 @@ LESSON = Lesson(
         ),
     ],
     links=lambda _data, _settings, _run: [(say("Logistic regression on the same data"), "logistic-regression", {})],
-    predictor=lambda _data, _settings, run: run.model.predict,
+    predictor=plain_predictor,
 )

@@ -4,9 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from numpy.random import Generator
 
+from algorithms.base import Array
 from datasets import Builtin, Message
 from datasets.tree_tables import TREE_TABLES
+
+from ..kit.tables import two_classes
 
 # Li Hang, Statistical Learning Methods, example 4.1. All three columns are categories.
 LI_HANG = list(
@@ -24,18 +28,15 @@ def _measured_watermelons() -> pd.DataFrame:
     return frame.assign(density=pd.Series(DENSITY) / 1000, sugar=pd.Series(SUGAR) / 1000, ripe=ripe)
 
 
-def _correlated(n_samples: int, noise: float, seed: int) -> pd.DataFrame:
+def _correlated(rng: Generator, rows: int, noise: float) -> tuple[Array, Array]:
     """The class shows in x1 − x2, and hardly in either alone."""
-    shared, stray = np.random.default_rng(seed).normal(size=(2, n_samples))
-    y = np.arange(n_samples) % 2
-    x1 = 1.5 * shared + 1.2 * y + (0.05 + noise) * stray
-    return pd.DataFrame({"x1": x1, "x2": 1.5 * shared, "class": np.array(["A", "B"])[y]})
+    shared, stray = rng.normal(size=(2, rows))
+    is_b = np.arange(rows) % 2
+    return np.column_stack([1.5 * shared + 1.2 * is_b + (0.05 + noise) * stray, 1.5 * shared]), is_b
 
 
 TABLES = {
-    "correlated": Builtin(
-        Message("Correlated features"), _correlated, "classes", "class", ("x1", "x2"), generated=True
-    ),
+    "correlated": two_classes(Message("Correlated features"), _correlated),
     "fifteen_rows": Builtin.from_rows(
         Message("Fifteen rows (Li Hang)"), ["x1", "x2", "y"], LI_HANG, features=("x1", "x2")
     ),

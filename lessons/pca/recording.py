@@ -14,9 +14,10 @@ from datasets import Dataset
 from locales import say
 
 from ..judging.choosing import chosen_learner
-from ..judging.running import counts_up_to, failures_explained
+from ..judging.progress import counts_up_to
 from ..judging.scores import scores_of
 from ..kit import Problem, Settings, Tick, configure
+from ..kit.refusals import failures_explained
 
 ANGLES = np.linspace(0, 90, 10)
 COVARIANCES_SHOWN = 64

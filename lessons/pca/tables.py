@@ -8,7 +8,7 @@ from numpy.random import Generator
 from algorithms.base import Array
 from datasets import Builtin, Message
 
-from ..judging.tables import two_classes
+from ..kit.tables import two_classes
 
 TILT = np.array([[0.8, 0.6], [-0.6, 0.8]])
 LEAN = np.array([[6, 3, 2], [-2, 6, -3], [-3, 2, 6]]) / 7

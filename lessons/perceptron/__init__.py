@@ -8,7 +8,7 @@ from algorithms.base import Array
 from datasets import Builtin, Dataset, Message, Needs
 from locales import later, say
 
-from ..kit import SCALING, DataUse, Lesson, Number, Preset, Settings, Switch, Twin, ladder
+from ..kit import SCALING, DataUse, Lesson, Number, Preset, Settings, Switch, Twin, ladder, scaled_predictor
 from ..separating import AS_IN_THE_BOOK, THREE_POINTS, fitscope_decisions
 from .pictures import film
 from .recording import Run, record
@@ -107,5 +107,5 @@ LESSON = Lesson(
         ),
     ],
     links=lambda _data, _settings, _run: [(say("The widest margin on this data"), "svm", {})],
-    predictor=lambda _data, _settings, run: lambda X: run.model.predict(run.scaler.transform(X)),
+    predictor=scaled_predictor,
 )

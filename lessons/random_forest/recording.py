@@ -11,10 +11,12 @@ from algorithms.bagging import Bootstrap
 from algorithms.base import Array
 from datasets import BUILTINS, Builtin, Dataset, Scaler, fit_scaler
 
-from ..ensembling import Surfaces, Timeline, fit_or_explain, leaves_on
+from ..ensembling import Surfaces, Timeline, leaves_on
 from ..kit import Plane, Settings, Tick, configure
+from ..kit.refusals import refusals_explained
 from ..kit.scores import score_pair
 from ..learners import LEARNERS, task_of
+from ..trees.settings import depth_limit
 
 PHASES = ("sample", "fit", "vote")
 TREE = "decision-tree"
@@ -57,12 +59,12 @@ def ensemble_for(data: Dataset, settings: Settings) -> Bootstrap[Any]:
         bagging: Any = ours.BaggingClassifier if data.classes else ours.BaggingRegressor
         return configure(bagging, {**settings, "max_features": 1.0}, estimator=estimator, oob_score=True)
     forest: Any = ours.RandomForestClassifier if data.classes else ours.RandomForestRegressor
-    chosen, max_depth = settings["max_features"], int(settings["max_depth"]) if settings["max_depth"] < np.inf else None
+    chosen, max_depth = settings["max_features"], depth_limit(settings)
     max_features = min(int(chosen), data.X.shape[1]) if chosen.isdigit() else {"all": None}.get(chosen, chosen)
     return configure(forest, settings, max_features=max_features, max_depth=max_depth, oob_score=True)
 
 
-@fit_or_explain()
+@refusals_explained()
 def record(data: Dataset, settings: Settings, tick: Tick) -> Run:
     algorithm, plane = ensemble_for(data, settings), Plane(data)
     scaler = fit_scaler(data.X_train, "none" if settings["learner"] == TREE else "standard")

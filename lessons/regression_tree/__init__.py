@@ -9,7 +9,7 @@ from algorithms import DecisionTreeRegressor
 from datasets import Builtin, Message, Needs
 from locales import later
 
-from ..kit import DataUse, Lesson, Preset
+from ..kit import DataUse, Lesson, Preset, plain_predictor
 from ..trees.recording import record
 from ..trees.settings import FOLDED, MAX_DEPTH, MIN_SAMPLES_LEAF, PRUNING, SOURCE
 from ..trees.twin import twin
@@ -76,7 +76,7 @@ LESSON = Lesson(
     poster=("curve", 1.0),
     source=SOURCE,
     twin=twin,
-    predictor=lambda _data, _settings, run: run.model.predict,
+    predictor=plain_predictor,
     reading=[
         later(
             "The constant with the least squared error is the mean, so each leaf predicts the mean of its rows. A "

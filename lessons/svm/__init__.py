@@ -11,7 +11,7 @@ from algorithms.base import Array
 from datasets import Dataset, Needs, fit_scaler
 from locales import later, say
 
-from ..kit import SCALING, Choice, DataUse, Lesson, Number, Preset, Setting, Settings, Twin, ladder
+from ..kit import SCALING, Choice, DataUse, Lesson, Number, Preset, Setting, Settings, Twin, ladder, scaled_predictor
 from ..separating import AS_IN_THE_BOOK, MOST_UPDATES, PRICE, fitscope_decisions
 from .pictures import film
 from .recording import Run, record
@@ -184,5 +184,5 @@ LESSON = Lesson(
         later("Li Hang and others minimise −D, so their optimum has the opposite sign: −0.25 for the three points."),
     ],
     links=lambda _data, _settings, _run: [(say("See a kernel lift this data"), "kernel-trick", {})],
-    predictor=lambda _data, _settings, run: lambda X: run.model.predict(run.scaler.transform(X)),
+    predictor=scaled_predictor,
 )

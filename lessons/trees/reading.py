@@ -1,7 +1,6 @@
 """Reading the final tree: as if-then rules, and along the way of one row."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,20 +11,12 @@ from datasets import Dataset
 from locales import say
 from player import Note
 
-from ..kit import Problem, Setting, Settings, num
+from ..kit import Problem, Settings, num
 from .diagram import SPLIT
 from .naming import NamedTree, exact
 from .recording import Run
 
 MOST_RULES, MOST_LINES = 200, 40
-
-
-@dataclass(frozen=True, eq=False)
-class TypedRow(Setting):
-    def parse(self, texts: Sequence[str]) -> str:
-        if len(texts[-1]) > 5000:
-            raise ValueError(texts[-1])
-        return texts[-1].strip()
 
 
 def rules(named: NamedTree, run: Run) -> Note:

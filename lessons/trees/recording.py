@@ -18,6 +18,7 @@ from locales import say
 
 from ..kit import Problem, Settings, Tick, configure, frames
 from .diagram import HIDDEN, LEAF, SPLIT, Growth
+from .settings import depth_limit
 
 IN_FULL = 130  # steps that are all shown; after them only splits are, and at most this many:
 LATER_SPLITS = 50
@@ -110,7 +111,7 @@ def _algorithm(kind: type[DecisionTree[Any]], data: Dataset, settings: Settings,
     pruning = None if settings["pruning"] == "none" else settings["pruning"]
     unit, tie_label = unit_of(settings), int(settings.get("tie_label", 0))
     special = {
-        "max_depth": int(settings["max_depth"]) if settings["max_depth"] < np.inf else None,
+        "max_depth": depth_limit(settings),
         "categorical_features": tuple(data.categories) or None,
         "pruning": pruning,
         "ccp_alpha": 0.0 if pruning else settings["ccp_alpha"] / unit,

@@ -1,13 +1,23 @@
 """The settings that both tree lessons have."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from importlib import import_module
 
 import numpy as np
 
 from locales import later
 
-from ..kit import Choice, Number, Picks, ladder
-from .reading import TypedRow
+from ..kit import Choice, Number, Picks, Setting, Settings, ladder
+
+
+@dataclass(frozen=True, eq=False)
+class TypedRow(Setting):
+    def parse(self, texts: Sequence[str]) -> str:
+        if len(texts[-1]) > 5000:
+            raise ValueError(texts[-1])
+        return texts[-1].strip()
+
 
 SOURCE = [import_module(f"algorithms.tree.{name}") for name in ("grow", "search", "criteria", "pruning")]
 
@@ -85,3 +95,8 @@ FOLDED = [
     ),
     Picks("fold", later("Folded nodes"), later("Click a node to fold or open it."), (), folded=True, view=True),
 ]
+
+
+def depth_limit(settings: Settings) -> int | None:
+    """MAX_DEPTH as the algorithms take it."""
+    return int(settings["max_depth"]) if settings["max_depth"] < np.inf else None

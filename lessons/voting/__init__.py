@@ -8,8 +8,8 @@ from algorithms.base import Array
 from datasets import Dataset, Needs
 from locales import later, say
 
-from ..ensembling import BAGGING_AND_BOOSTING
-from ..kit import Choice, DataUse, Lesson, Number, Picks, Preset, Settings, Twin
+from ..ensembling import BAGGING_AND_BOOSTING, VALIDATION_FRACTION
+from ..kit import Choice, DataUse, Lesson, Picks, Preset, Settings, Twin, scaled_predictor
 from ..learners import as_scikit_learn
 from .islands import TABLES
 from .pictures import film
@@ -70,14 +70,7 @@ LESSON = Lesson(
             RULES,
             folded=True,
         ),
-        Number(
-            "validation_fraction",
-            later("Share of validation rows"),
-            later("Set aside from the training rows."),
-            0.3,
-            (0.1, 0.2, 0.25, 0.3, 0.4, 0.5),
-            folded=True,
-        ),
+        VALIDATION_FRACTION,
         Picks("row", later("Ballot for row"), later("Click a point, or type its number."), (), view=True, folded=True),
     ],
     presets=[
@@ -134,5 +127,5 @@ LESSON = Lesson(
         ),
         BAGGING_AND_BOOSTING,
     ],
-    predictor=lambda _data, _settings, run: lambda X: run.model.predict(run.scaler.transform(X)),
+    predictor=scaled_predictor,
 )

@@ -3,22 +3,24 @@
 from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
+from numpy.random import Generator
 
+from algorithms.base import Array
 from datasets import Builtin, Message
+
+from ..kit.tables import two_classes
 
 Centres = Sequence[tuple[float, float]]
 
 
 def islands(title: Message, class_a: Centres, class_b: Centres) -> Builtin:
-    centres, labels = np.array([*class_a, *class_b]), np.repeat(["A", "B"], [len(class_a), len(class_b)])
+    centres = np.array([*class_a, *class_b])
 
-    def make(n_samples: int, noise: float, seed: int) -> pd.DataFrame:
-        island = np.arange(n_samples) % len(centres)
-        x1, x2 = np.random.default_rng(seed).normal(centres[island], 0.1 + 0.75 * noise).T
-        return pd.DataFrame({"x1": x1, "x2": x2, "class": labels[island]})
+    def sample(rng: Generator, rows: int, noise: float) -> tuple[Array, Array]:
+        island = np.arange(rows) % len(centres)
+        return rng.normal(centres[island], 0.1 + 0.75 * noise), island >= len(class_a)
 
-    return Builtin(title, make, "classes", "class", ("x1", "x2"), generated=True)
+    return two_classes(title, sample)
 
 
 TABLES = {

@@ -11,8 +11,9 @@ from algorithms.voting import Committee, Fixed, TrackRecord, count
 from datasets import Dataset, Scaler, fit_scaler
 from locales import later
 
-from ..ensembling import Surfaces, fit_or_explain
+from ..ensembling import Surfaces
 from ..kit import Plane, Settings, Tick, configure, thin
+from ..kit.refusals import refusals_explained
 from ..kit.scores import score_pair
 from ..learners import Learner, fitting
 
@@ -56,7 +57,7 @@ def seated(settings: Settings) -> list[str]:
     return voters[: voters.index(NOBODY)] if NOBODY in voters else voters
 
 
-@fit_or_explain()
+@refusals_explained()
 def record(data: Dataset, settings: Settings, tick: Tick) -> Run:
     plane, scaler, voters = Plane(data), fit_scaler(data.X_train, "standard"), seated(settings)
     X, cells = scaler.transform(data.X), scaler.transform(plane.cells)

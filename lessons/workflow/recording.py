@@ -14,9 +14,10 @@ from datasets import Dataset
 from locales import say
 
 from ..judging.folds import preparer, usual_folds
-from ..judging.running import Progress, failures_explained, why_unfit
+from ..judging.progress import Progress
 from ..judging.tuning import Tuning, tune
 from ..kit import Number, Problem, Settings, Tick
+from ..kit.refusals import failures_explained, why_unfit
 from ..learners import fitting, task_of
 
 GOAL, DATA, EXPLORE, PREPARE, BASELINE, COMPARE, TUNE, TEST_STAGE = range(8)

@@ -9,10 +9,10 @@ from locales import say
 from player import Ask, Caption, Formula
 
 from ..judging.folds import rare_class
-from ..judging.running import why_unfit
 from ..judging.scores import described, mean_and_spread, mean_formula, score_text
 from ..judging.tuning import final_test
 from ..kit import Settings, percent, shorten
+from ..kit.refusals import why_unfit
 from ..kit.scores import score_name, score_of
 from ..learners import LEARNERS
 from .recording import Entrant, Run

@@ -1,14 +1,16 @@
 """The numbers and the claims that the four lessons on ensembles put on screen."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+from datasets import Table
 from lessons import adaboost, gradient_boosting, random_forest, voting
 from lessons.ensembling import leaf_boxes
 from lessons.kit import Plane
 from lessons.studio.filming import film_of, run_of
-from lessons.studio.take import resolve
+from lessons.studio.take import Upload, resolve
 from player import MUTED, Points, Regions, Segments
 
 
@@ -192,3 +194,9 @@ def test_the_ballot_is_the_picked_rows():
     for_b = [int(voter.predict(x)[0]) for voter in voted.model.estimators_]
     assert "row 7," in table.title
     assert [float(row[3]) for row in table.rows[-1]] == [*for_b, round(sum(for_b) / 3, 2)]
+
+
+def test_a_refusal_is_said_in_the_lessons_own_words():
+    table = Table(pd.DataFrame({"x": [1.5, 2.5], "kind": pd.Categorical(["a", "b"])}), "two.csv")
+    [caption] = film_of(resolve(voting.LESSON, {}, Upload(table, b""))).captions
+    assert caption.sentence == "There are too few rows to set some aside for scoring. Use more rows."

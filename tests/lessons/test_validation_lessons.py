@@ -17,8 +17,8 @@ from datasets import Table
 from lessons import cross_validation, grid_search, workflow
 from lessons.catalogue import LESSONS
 from lessons.judging.models import small_plane
-from lessons.judging.running import failures_explained
 from lessons.kit import Problem
+from lessons.kit.refusals import failures_explained
 from lessons.studio.filming import film_of, predictor_of, run_of
 from lessons.studio.take import DATA_NAMES, Upload, resolve
 

@@ -1,4 +1,4 @@
-"""Progress through many fits, and what is said when one fails."""
+"""What is said when an algorithm refuses the rows."""
 
 import re
 from collections.abc import Iterator
@@ -6,10 +6,9 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from algorithms.base import Array
 from locales import later, say
 
-from ..kit import Problem, Tick, frames
+from .lesson import Problem
 
 TOO_LARGE = later("The numbers grew too large to work with. Scale the features, or the target.")
 CAUSES = [
@@ -27,37 +26,25 @@ CAUSES = [
 OTHER_CAUSE = later("The learner cannot be fitted to these rows. Try another learner, or more rows.")
 
 
-class Progress:
-    """Called between a learner's own steps, so that even one long fit can be stopped."""
-
-    def __init__(self, tick: Tick, parts: int) -> None:
-        self.tick, self.parts, self.done = tick, parts, 0
-
-    def __call__(self) -> None:
-        self.tick(self.done / self.parts)
-
-    def advance(self) -> None:
-        self.done += 1
-        self()
-
-
-@contextmanager
-def failures_explained() -> Iterator[None]:
-    """A learner's refusal, or numbers beyond floating point, as a Problem."""
-    try:
-        with np.errstate(over="raise", invalid="raise"):
-            yield
-    except FloatingPointError:
-        raise Problem(say(TOO_LARGE)) from None
-    except ValueError as error:
-        raise Problem(why_unfit(str(error))) from None
-
-
 def why_unfit(error: str) -> str:
     """An algorithm's refusal is in English and names its parameters, so its cause is said afresh."""
     return say(next((cause for signs, cause in CAUSES if re.search(signs, error)), OTHER_CAUSE))
 
 
-def counts_up_to(most: int, how_many: int) -> Array:
-    """Whole numbers from 1 to `most`: all of them, or about `how_many`, densest at the start."""
-    return frames(most, how_many) + 1
+@contextmanager
+def refusals_explained() -> Iterator[None]:
+    """An algorithm's ValueError as a Problem."""
+    try:
+        yield
+    except ValueError as error:
+        raise Problem(why_unfit(str(error))) from None
+
+
+@contextmanager
+def failures_explained() -> Iterator[None]:
+    """The same, and numbers beyond floating point too."""
+    try:
+        with refusals_explained(), np.errstate(over="raise", invalid="raise"):
+            yield
+    except FloatingPointError:
+        raise Problem(say(TOO_LARGE)) from None
