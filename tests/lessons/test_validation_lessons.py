@@ -19,6 +19,7 @@ from lessons.catalogue import LESSONS
 from lessons.judging.models import small_plane
 from lessons.kit import Problem
 from lessons.kit.refusals import failures_explained
+from lessons.kit.scores import score_of
 from lessons.studio.filming import film_of, predictor_of, run_of
 from lessons.studio.take import DATA_NAMES, Upload, resolve
 
@@ -149,7 +150,7 @@ def test_the_search_presets_show_what_they_promise():
 
     take = opened(SEARCH, preset="lucky")
     tuning = run_of(take).tuning
-    assert tuning.score_on(take.data, take.data.test) < tuning.search.best_score_ - 0.2
+    assert score_of(take.data, take.data.test, tuning.predicted) < tuning.search.best_score_ - 0.2
 
 
 def test_the_search_keeps_to_its_cap():
