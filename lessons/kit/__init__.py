@@ -1,4 +1,7 @@
-"""What lessons are built from."""
+"""What lessons are built from.
+
+The basics are exported here. `scores`, `labels`, `wording`, `refusals`, `query` and `tables` are imported by name.
+"""
 
 from .charts import (
     at_most,
