@@ -28,12 +28,7 @@ from player import (
 from player.splicing import prolonged, without_gestures
 from player.stills import at_step
 
-from ..kit import (
-    Plane,
-    Tick,
-    num,
-    span,
-)
+from ..kit import Plane, Tick, num, span
 from .filming import film_of, part_of, predictor_of
 from .rivals import SLOTS, run_name
 from .sweep import final_scores, score_range

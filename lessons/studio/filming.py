@@ -7,24 +7,10 @@ from typing import Any
 import numpy as np
 
 from locales import language, say
-from player import (
-    TRAIN,
-    Axis,
-    Caption,
-    Film,
-    Note,
-    Panel,
-    Plot,
-    Points,
-    Sketch,
-)
+from player import TRAIN, Axis, Caption, Film, Note, Panel, Plot, Points, Sketch
 from player.encoding import encode
 
-from ..kit import (
-    Plane,
-    Problem,
-    Tick,
-)
+from ..kit import Plane, Problem, Tick
 from ..kit.drawing import MAX_DRAWN, Drawing
 from .cache import remembered
 from .take import DATA_NAMES, Take

@@ -8,21 +8,9 @@ import numpy as np
 from algorithms.base import Array, softmax
 from datasets import Dataset, Needs, fit_scaler
 from locales import later, say
-from player import (
-    Caption,
-    Field,
-    Film,
-    Table,
-)
+from player import Caption, Field, Film, Table
 
-from ..kit import (
-    DataUse,
-    Lesson,
-    Plane,
-    Settings,
-    Tick,
-    num,
-)
+from ..kit import DataUse, Lesson, Plane, Settings, Tick, num
 from ..learners import LEARNERS, fitting, task_of
 
 

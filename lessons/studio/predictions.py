@@ -8,9 +8,7 @@ import pandas as pd
 from algorithms.base import Array
 from datasets import Dataset, Table
 
-from ..kit import (
-    judged_rows,
-)
+from ..kit import judged_rows
 
 Predictor = Callable[[Array], Array]
 AT_ONCE = 5000  # Some models hold a value for every pair of a new row and a training row.

@@ -7,10 +7,7 @@ from typing import Any
 from locales import say
 
 from ..catalogue import LESSONS
-from ..kit import (
-    Lesson,
-    shorten,
-)
+from ..kit import Lesson, shorten
 from .take import DATA_NAMES, Query, Take, Upload, resolve
 
 SLOTS = "abcd"

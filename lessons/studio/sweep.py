@@ -6,25 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from locales import say
-from player import (
-    Axis,
-    Caption,
-    Film,
-    Formula,
-    Panel,
-    Plot,
-    Scores,
-)
+from player import Axis, Caption, Film, Formula, Panel, Plot, Scores
 from player.splicing import flipbook, frozen
 from player.stills import at_step
 
-from ..kit import (
-    Number,
-    Tick,
-    num,
-    score_chart,
-    steady_span,
-)
+from ..kit import Number, Tick, num, score_chart, steady_span
 from .filming import about, film_of, part_of
 from .take import Take, Upload, resolve
 

@@ -7,17 +7,7 @@ from typing import Any
 from datasets import Choices, Dataset, Needs, Recipe, Table, TableError, make_dataset, usable_features, usable_targets
 from locales import later, say
 
-from ..kit import (
-    Choice,
-    Lesson,
-    Number,
-    Picks,
-    Preset,
-    Setting,
-    Several,
-    Switch,
-    shorten,
-)
+from ..kit import Choice, Lesson, Number, Picks, Preset, Setting, Several, Switch, shorten
 from ..kit.drawing import Drawing, DrawingSetting
 
 Query = Mapping[str, Sequence[str]]
