@@ -77,16 +77,26 @@ class _Packer:
 
     def _set_aside(self, array: Array) -> dict[str, Any]:
         array = np.ascontiguousarray(array, dtype=_narrowest(array))
-        # One step differs little from the last, and runs of zeros deflate to almost nothing.
-        delta = array.dtype.kind != "f" and array.ndim > 1 and array.size > LARGE
-        if delta:
-            whole, array = array, array.copy()
-            np.subtract(whole[1:], whole[:-1], out=array[1:])
-        place = {"array": array.dtype.name, "shape": array.shape, "offset": self._size, "delta": delta}
+        if array.dtype.kind != "f" and array.ndim > 1 and array.size > LARGE:
+            gaps, changes = map(self._set_aside, _changes(array))
+            return {"array": array.dtype.name, "shape": array.shape, "gaps": gaps, "changes": changes}
+        place = {"array": array.dtype.name, "shape": array.shape, "offset": self._size}
         padding = bytes(-array.nbytes % 8)
         self.buffers += [array.reshape(-1).view(np.uint8).data, padding]
         self._size += array.nbytes + len(padding)
         return place
+
+
+def _changes(steps: Array) -> tuple[Array, Array]:
+    """One step differs little from the last: how far it is from each changed value to the next, and each change."""
+    flat, stride = steps.ravel(), steps[0].size
+    changed = np.ones(flat.size, dtype=bool)
+    np.not_equal(flat[stride:], flat[:-stride], out=changed[stride:])
+    changed[::255] = True  # So that every gap fits a byte.
+    places = np.flatnonzero(changed)
+    changes = flat[places]
+    changes[stride:] -= flat[places[stride:] - stride]  # It may wrap around, and wraps back in the browser.
+    return np.diff(places, prepend=0).astype(np.uint8), changes
 
 
 def _narrowest(array: Array) -> type[np.number[Any]]:

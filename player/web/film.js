@@ -6,23 +6,24 @@ export async function decode(bytes) {
   const inflated = new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"));
   const buffer = await new Response(inflated).arrayBuffer();
   const length = new DataView(buffer).getUint32(0, true);
-  const arrays = new Map();
   const revive = (node) => {
-    if (node.array) {
-      const key = `${node.offset} ${node.shape}`;
-      if (!arrays.has(key)) arrays.set(key, view(buffer, 4 + length, node));
-      return arrays.get(key);
-    }
     for (const name in node) if (node[name] && typeof node[name] === "object") node[name] = revive(node[name]);
-    return node;
+    if (!node.array) return node;
+    const size = node.shape.reduce((a, b) => a * b);
+    const flat = node.gaps ? fromChanges(node, size) : new ARRAYS[node.array](buffer, 4 + length + node.offset, size);
+    return nest(flat, node.shape);
   };
   return revive(JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, length))));
 }
 
-function view(buffer, start, { array, shape, offset, delta }) {
-  const flat = new ARRAYS[array](buffer, start + offset, shape.reduce((a, b) => a * b));
-  if (delta) for (let stride = flat.length / shape[0], i = stride; i < flat.length; i++) flat[i] += flat[i - stride];
-  return nest(flat, shape);
+/** Each step is a copy of the one before, and then its changes. */
+function fromChanges({ array, shape, gaps, changes }, size) {
+  const [flat, stride] = [new ARRAYS[array](size), size / shape[0]];
+  for (let start = 0, change = 0, place = 0; start < size; start += stride) {
+    if (start) flat.copyWithin(start, start - stride, start);
+    while (change < gaps.length && place + gaps[change] < start + stride) flat[(place += gaps[change])] += changes[change++];
+  }
+  return flat;
 }
 
 function nest(flat, [rows, ...rest]) {
