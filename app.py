@@ -1,9 +1,8 @@
 """Fitscope's entry point: `streamlit run app.py`."""
 
 import streamlit as st
-from starlette.middleware import Middleware
 
-from pages.assets import preloading, routes
+from pages.assets import routes
 from pages.navigation import navigate
 from pages.server import lifespan
 
@@ -12,4 +11,4 @@ def main() -> None:
     navigate()
 
 
-app = st.App(main, routes=routes(), middleware=[Middleware(preloading)], lifespan=lifespan)
+app = st.App(main, routes=routes(), lifespan=lifespan)

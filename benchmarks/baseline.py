@@ -1,6 +1,7 @@
 """The reference work done the ordinary Streamlit way: Plotly frames in st.plotly_chart.
 
-The data, the algorithm and the grid are the lesson's own, and the surfaces travel as float32 to be fair to it.
+The data, the algorithm and the grid are the lesson's own. Like the lesson, it draws the surface, the boundary, the
+points and the loss. The surfaces travel as float32, to be fair to it.
 """
 
 import sys
@@ -29,11 +30,12 @@ cells, losses = steps[0].model.terms(scaled(plane.cells)), [step.cost for step i
 surfaces = [sigmoid(cells @ step.theta).reshape(100, 100).astype(np.float32) for step in steps]
 
 figure = make_subplots(cols=2)
-figure.add_heatmap(x=plane.grid.xs, y=plane.grid.ys, z=surfaces[0], zmin=0, zmax=1, showscale=False, row=1, col=1)
+boundary = {"start": 0.5, "end": 0.5, "size": 1, "coloring": "heatmap"}
+figure.add_contour(x=plane.grid.xs, y=plane.grid.ys, z=surfaces[0], zmin=0, zmax=1, contours=boundary, row=1, col=1)
 figure.add_scatter(x=plane.x, y=plane.y, mode="markers", marker_color=data.y, row=1, col=1)
 figure.add_scatter(y=losses[:1], row=1, col=2)
 figure.frames = [
-    go.Frame(name=str(n), data=[go.Heatmap(z=surface), go.Scatter(y=losses[: n + 1])], traces=[0, 2])
+    go.Frame(name=str(n), data=[go.Contour(z=surface), go.Scatter(y=losses[: n + 1])], traces=[0, 2])
     for n, surface in enumerate(surfaces)
 ]
 at_once = {"mode": "immediate", "frame": {"duration": 0, "redraw": True}, "transition": {"duration": 0}}

@@ -7,11 +7,9 @@ from typing import Any
 
 import streamlit as st
 from isal import igzip
-from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import HTMLResponse, Response
 from starlette.routing import BaseRoute, Route
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from lessons.catalogue import LESSONS
 from lessons.kit import Lesson
@@ -22,7 +20,6 @@ from player.palette import THEMES
 _one_poster_at_a_time = Lock()
 ASSETS = {file.name: file for file in files("player").joinpath("web").iterdir()}
 ASSETS["plotly.min.js"] = files("plotly") / "package_data" / "plotly.min.js"
-HOW_TO_PRELOAD = {"plotly.min.js": "rel=preload; as=script", "player.css": "rel=preload; as=style"}
 
 
 def url_of(path: str) -> str:
@@ -63,24 +60,16 @@ def _poster(lesson: Lesson[Any], theme: str) -> bytes:
     return thumbnail(film, round(share * (len(film.captions) - 1)), theme)
 
 
-def routes() -> list[BaseRoute]:
-    return [Route(url_of("player/{name}"), asset), Route(url_of("poster/{theme}/{id}.png"), poster)]
-
-
-def preloading(app: ASGIApp) -> ASGIApp:
-    """Has the browser fetch the player while Streamlit is still starting, rather than once the first film has come."""
-    links = ", ".join(
-        f"<{url_of(f'player/{name}')}>; {HOW_TO_PRELOAD.get(name, 'rel=modulepreload')}" for name in ASSETS
+def page_with_a_player(_request: Request) -> Response:
+    """Streamlit's own page, which now loads the player while it starts, rather than once the first film has come."""
+    page = (files("streamlit") / "static" / "index.html").read_text(encoding="utf-8")
+    early = f'<script type="module" async src="{url_of("player/streamlit.js")}"></script>'
+    return HTMLResponse(
+        page.replace("<title>Streamlit</title>", f"<title>Fitscope</title>{early}"),
+        headers={"Cache-Control": "no-cache"},
     )
 
-    async def with_links(scope: Scope, receive: Receive, send: Send) -> None:
-        async def add_links(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                headers = MutableHeaders(scope=message)
-                if headers.get("content-type", "").startswith("text/html") and "content-disposition" not in headers:
-                    headers["Link"] = links
-            await send(message)
 
-        await app(scope, receive, add_links)
-
-    return with_links
+def routes() -> list[BaseRoute]:
+    pages = [Route(url_of(path), page_with_a_player) for path in [*LESSONS, "compare"]]
+    return [Route(url_of("player/{name}"), asset), Route(url_of("poster/{theme}/{id}.png"), poster), *pages]
