@@ -16,7 +16,8 @@ def main() -> None:
             for subject, url in (OURS, f"{ours.url}/{REFERENCE}&{data}"), (BASELINE, f"{baseline.url}/?{data}"):
                 with stopwatch(browser, subject) as watch:
                     watch.open(url)
-                    results.append((*watch.move_slider("Learning rate"), watch.steps_a_second()))
+                    watch.move_slider("Learning rate", 3)  # A server and a page that have just started are slower.
+                    results.append((*watch.move_slider("Learning rate", 11), watch.steps_a_second()))
             (wait, size, rate), (their_wait, their_size, their_rate) = results
             both = " | ".join(f"{ms:.0f}, {sent / 1000:.0f}, {steps:.0f}" for ms, sent, steps in results)
             print(
