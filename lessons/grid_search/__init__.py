@@ -36,7 +36,7 @@ def more_settings(data: Dataset, settings: Settings) -> list[Setting]:
 def opening_learner(data: Dataset) -> str:
     """A tree where fifty SVMs would take seconds, or where high degrees would make too many terms."""
     if data.classes:
-        return "svm" if len(data.train) * len(data.classes) <= 1500 else "decision-tree"
+        return "svm" if len(data.train) * len(data.classes) <= 600 else "decision-tree"
     return "linear-regression" if data.X.shape[1] <= 2 else "decision-tree"
 
 
