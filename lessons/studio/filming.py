@@ -70,7 +70,7 @@ def about(take: Take, own: Sequence[str] = ()) -> list[str]:
     data = take.named_data
     if not data:
         return list(own)
-    features = ", ".join(data.features[:12]) + ", …" * (len(data.features) > 12)
+    features = ", ".join(data.features[:40]) + ", …" * (len(data.features) > 40)
     return [
         say("Target: {name}.", name=data.target) if data.target else "",
         say("Features: {names}.", names=features),
