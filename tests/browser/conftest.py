@@ -6,15 +6,16 @@ import pytest
 from benchmarks.driver import CHROMIUM, Viewer, chromium, serving
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser():
+    """Not kept for the whole session: while Playwright is open, no other test can run an event loop."""
     if not CHROMIUM and not os.environ.get("CI"):
         pytest.skip("Browser tests need Chromium on PATH: see the README.")
     with chromium() as browser:
         yield browser
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def server(browser):
     with serving() as server:
         yield server
